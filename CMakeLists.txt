@@ -1,10 +1,14 @@
 cmake_minimum_required(VERSION 3.20)
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(cmake/Subproject.cmake)
+  return()
+endif()
 project(syclcheck VERSION 0.1.0 LANGUAGES CXX)
 
 option(SYCLCHECK_BUILD_TESTS "Build the tests (needs GoogleTest)" OFF)
 option(SYCLCHECK_WERROR "Treat compiler warnings as errors" OFF)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
@@ -31,6 +35,7 @@ add_subdirectory(core)
 add_subdirectory(client)
 add_subdirectory(server)
 include(cmake/Package.cmake)
+add_subdirectory(packaging)
 
 if(SYCLCHECK_BUILD_TESTS)
   enable_testing()

@@ -1,5 +1,7 @@
 # Defines syclcheck_dependencies: the headers and static archives that the core needs. Nothing is linked dynamically
 # but glibc, so that the CLI runs wherever it is copied and whatever LD_LIBRARY_PATH holds.
+# third_party_files lists them, for their notices.
+set(third_party_files "")
 find_package(Threads REQUIRED)
 add_library(syclcheck_dependencies INTERFACE)
 
@@ -16,6 +18,7 @@ foreach(header boost/beast.hpp CLI/CLI.hpp fmt/format.h gelf.h libelf.h level_ze
   if(NOT ${variable})
     message(FATAL_ERROR "The header ${header} was not found. scripts/install-packages installs what the build needs.")
   endif()
+  list(APPEND third_party_files "${${variable}}/${header}")
   string(REGEX MATCH "^[^/]+" top "${header}")
   file(CREATE_LINK "${${variable}}/${top}" "${linked_headers}/${top}" SYMBOLIC)
 endforeach()
@@ -33,6 +36,7 @@ foreach(library re2 sqlite3 ssl crypto elf z zstd)
     message(FATAL_ERROR "lib${library}.a was not found. scripts/install-packages installs what the build needs.")
   endif()
   target_link_libraries(syclcheck_dependencies INTERFACE "${SYCLCHECK_ARCHIVE_${library}}")
+  list(APPEND third_party_files "${SYCLCHECK_ARCHIVE_${library}}")
 endforeach()
 
 target_link_libraries(syclcheck_dependencies INTERFACE Threads::Threads ${CMAKE_DL_LIBS})

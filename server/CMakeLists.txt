@@ -29,11 +29,11 @@ target_link_options(syclcheckd PRIVATE LINKER:--exclude-libs,ALL)
 
 install(TARGETS syclcheckd)
 install(FILES syclcheckd.toml alerts.yml DESTINATION "${CMAKE_INSTALL_DATADIR}/syclcheck")
-# A unit names its program by an absolute path, which is known only when it is installed.
+# A unit names its program by an absolute path, which is known only when it is installed: the last step fills it in.
 foreach(kind system user)
-  install(CODE "set(bindir [[${CMAKE_INSTALL_BINDIR}]])
-    cmake_path(ABSOLUTE_PATH bindir BASE_DIRECTORY \"\${CMAKE_INSTALL_PREFIX}\")
-    configure_file([[${CMAKE_CURRENT_SOURCE_DIR}/systemd/${kind}.service.in]]
-                   [[${CMAKE_CURRENT_BINARY_DIR}/${kind}/syclcheckd.service]] @ONLY)")
-  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${kind}/syclcheckd.service" DESTINATION lib/systemd/${kind})
+  install(FILES systemd/${kind}.service.in DESTINATION lib/systemd/${kind} RENAME syclcheckd.service)
 endforeach()
+install(CODE "include([[${CMAKE_CURRENT_SOURCE_DIR}/systemd/Units.cmake]])
+  get_filename_component(prefix \"\${CMAKE_INSTALL_PREFIX}/\" ABSOLUTE)
+  get_filename_component(bindir [[${CMAKE_INSTALL_BINDIR}]] ABSOLUTE BASE_DIR \"\${prefix}\")
+  syclcheck_write_units(\"\$ENV{DESTDIR}\${prefix}\" \"\${bindir}\")")
