@@ -10,10 +10,12 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <climits>
 #include <csignal>
 #include <cstring>
 #include <system_error>
 
+#include "core/util/error.hpp"
 #include "core/util/file_descriptor.hpp"
 
 namespace syclcheck {
@@ -22,11 +24,37 @@ namespace {
 constexpr size_t k_piece = 65536;
 
 std::atomic<pid_t> running_command = 0;
+std::atomic<int> last_signal = 0;
 
-// The terminal sends its signals to the command as well.
 void pass_signal_on(int number, siginfo_t* signal, void* /*context*/) {
-  if (const pid_t pid = running_command; pid > 0 && number != SIGPIPE && signal->si_code != SI_KERNEL)
-    kill(pid, number);
+  if (number == SIGPIPE) return;
+  last_signal = number;
+  const pid_t pid = running_command;
+  // The terminal sends those of its keys to the command as well, but a hangup only to the session's leader.
+  const bool is_key = number != SIGHUP && signal->si_code == SI_KERNEL;
+  if (pid > 0 && !is_key) kill(pid, number);
+}
+
+bool has_command_ended() {
+  siginfo_t child{};
+  const pid_t pid = running_command;
+  return pid == 0 || waitid(P_PID, static_cast<id_t>(pid), &child, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+         child.si_pid != 0;
+}
+
+// Returns an errno value. A reader that has stalled does not keep a signal from ending us once the command has ended.
+int pass_on(int target, std::string_view bytes) {
+  constexpr int k_milliseconds_of_a_stall = 1000;
+  while (!bytes.empty()) {
+    pollfd room{target, POLLOUT, 0};
+    const int ready = poll(&room, 1, k_milliseconds_of_a_stall);
+    if (ready == 0 && last_signal != 0 && has_command_ended()) _exit(end_like(W_EXITCODE(0, last_signal)));
+    if (ready <= 0) continue;
+    const std::string_view piece = bytes.substr(0, PIPE_BUF);
+    if (!write_all(target, piece)) return errno;
+    bytes.remove_prefix(piece.size());
+  }
+  return 0;
 }
 
 // While one lives, the command decides what a signal means.
@@ -64,6 +92,8 @@ class Outlet {
   }
 
   int source() const { return m_source.get(); }
+  // The errno value of a write that lost something; otherwise 0.
+  int loss() const { return m_loss; }
 
   // Passes on what is there. Only whole lines go to the scanner, so that the two outputs do not mix within one.
   size_t pump(LogScanner& scanner) {
@@ -71,8 +101,10 @@ class Outlet {
     const ssize_t count = read(m_source.get(), bytes.data(), bytes.size());
     if (count < 0 && errno == EINTR) return 0;
     bytes.resize(static_cast<size_t>(std::max<ssize_t>(count, 0)));
+    const int error = pass_on(m_target, bytes);
     // If our reader is gone, the command is to find that out as it would without us.
-    if (bytes.empty() || !write_all(m_target, bytes)) m_source = FileDescriptor();
+    if (bytes.empty() || error == EPIPE) m_source = FileDescriptor();
+    if (error != 0 && error != EPIPE) m_loss = error;
     m_line += bytes;
     const size_t whole = m_line.size() > 2 * k_piece ? m_line.size() : m_line.rfind('\n') + 1;
     scanner.feed(std::string_view(m_line).substr(0, whole));
@@ -92,6 +124,7 @@ class Outlet {
 
  private:
   int m_target;
+  int m_loss = 0;
   FileDescriptor m_source;
   std::string m_line;
 };
@@ -133,6 +166,8 @@ int run_watched(const Strings& argv, LogScanner& scanner) {
     return W_EXITCODE(error == ENOENT ? 127 : 126, 0);
   }
   running_command = pid;
+  // It came while there was no command to take it.
+  if (last_signal != 0) kill(pid, last_signal);
   for (auto& outlet : outlets) outlet.inlet = FileDescriptor();
 
   constexpr int k_milliseconds_between_looks = 50;
@@ -150,6 +185,11 @@ int run_watched(const Strings& argv, LogScanner& scanner) {
   for (auto& outlet : outlets) outlet.drain(scanner);
   // As a shell would have said it.
   if (WIFSIGNALED(status)) scanner.feed(std::string(strsignal(WTERMSIG(status))) + "\n");
+  if (const int loss = std::max(outlets[0].loss(), outlets[1].loss()); loss != 0) {
+    const std::string problem = "cannot pass on the command's output: " + std::generic_category().message(loss);
+    if (status == 0) throw InputError(problem);
+    write_all(STDERR_FILENO, "syclcheck: " + problem + "\n");
+  }
   return status;
 }
 

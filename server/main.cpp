@@ -5,6 +5,7 @@
 
 #include "core/probe/driver_child.hpp"
 #include "core/util/file_descriptor.hpp"
+#include "core/util/inheritance.hpp"
 #include "core/util/release.hpp"
 #include "server/errands.hpp"
 #include "server/service.hpp"
@@ -40,8 +41,6 @@ void serve(const Config& config, const Environment& environment) {
   // A compiler resolves what is not an absolute path against this folder.
   std::filesystem::current_path("/");
   signal(SIGPIPE, SIG_IGN);
-  // A file that may not grow is a full disk, which is answered and not died of.
-  signal(SIGXFSZ, SIG_IGN);
   // There is nothing to reload by hand, and a closed terminal is no reason to stop.
   signal(SIGHUP, [](int /*number*/) {});
   // Large bodies go back to the system when they are freed.
@@ -69,12 +68,15 @@ int main(int argc, char** argv) {
   using namespace syclcheck;
   try {
     run_if_driver_child(argc, argv);
+    repair_inheritance();
     const Environment environment = process_environment();
     const Config config = read_config({argv + 1, argv + argc}, environment);
-    if (!config.help.empty()) return write_all(STDOUT_FILENO, config.help) ? 0 : 2;
-    if (!config.errand.words.empty())
-      return write_all(STDOUT_FILENO, run_errand(config.errand, database_place(config))) ? 0 : 2;
-    serve(config, environment);
+    if (config.help.empty() && config.errand.words.empty()) {
+      serve(config, environment);
+    } else if (!write_all(STDOUT_FILENO,
+                          config.help.empty() ? run_errand(config.errand, database_place(config)) : config.help)) {
+      throw std::system_error(errno, std::generic_category(), "cannot write the answer");
+    }
     return 0;
   } catch (const std::exception& error) {
     log(Level::error, error.what());

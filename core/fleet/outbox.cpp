@@ -86,14 +86,16 @@ bool Outbox::flush(const std::string& newest, Delivery& delivery) const {
     const Result result =
         body->empty() ? Result::never : post(*body, std::stol(std::string(base_name(path))), delivery);
     if (result == Result::later) return false;
-    std::error_code ignored;
+    std::error_code error;
     if (result == Result::sent) {
-      std::filesystem::remove(path, ignored);
+      std::filesystem::remove(path, error);
       delivery.delivered = delivery.delivered || path == newest;
       continue;
     }
-    std::filesystem::rename(path, path + ".refused", ignored);
-    delivery.problems.push_back("that report is set aside as " + printable(path) + ".refused");
+    if (body->empty()) delivery.problems.emplace_back("a waiting report is empty");
+    std::filesystem::rename(path, path + ".refused", error);
+    delivery.problems.push_back(error ? "that report, " + printable(path) + ", cannot be set aside: " + error.message()
+                                      : "that report is set aside as " + printable(path) + ".refused");
     if (path != newest) delivery.refused = false;
   }
   return true;

@@ -23,6 +23,13 @@ std::string table_id(const Document& document) {
   return document.kind.ends_with("table") ? Json::parse(document.head()).value("id", "") : "";
 }
 
+// SQLite notices a missing page, but fills a part of one with zeros. Its header has the page size at offset 16.
+bool ends_within_a_page(std::string_view image) {
+  if (image.size() < 18) return true;
+  const size_t page = size_t{static_cast<unsigned char>(image[16])} << 8 | static_cast<unsigned char>(image[17]);
+  return page != 0 && image.size() % page != 0;
+}
+
 // The program asks some tables by name, and an older edition may lack one.
 void add_missing_tables(std::vector<Document>& documents, std::vector<Document> built_in) {
   Strings ids{""};
@@ -69,6 +76,7 @@ std::vector<Document> Shelf::read_version(Machine& machine, const Version& versi
   try {
     const auto image = machine.read(path, 4 * k_largest_bundle);
     if (!image) throw std::system_error(errno, std::generic_category());
+    if (ends_within_a_page(*image)) throw std::runtime_error("it is cut short");
     auto documents = read_database(*image, scope);
     if (version_of_edition(documents) != version) throw std::runtime_error("it is not of that version");
     return documents;

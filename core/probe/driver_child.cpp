@@ -2,9 +2,11 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "core/facts/snapshot.hpp"
@@ -42,6 +44,8 @@ void run_if_driver_child(int argc, char** argv) {
   if (argc != 4 || argv[1] != k_driver_child_flag) return;
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
+  // A driver that hangs would outlive a parent that is killed.
+  prctl(PR_SET_PDEATHSIG, static_cast<unsigned long>(SIGKILL));
   const std::string_view request = argv[2];
   if (request == "level-zero") {
     query_level_zero(argv[3]);

@@ -12,7 +12,9 @@
 #include <system_error>
 #include <thread>
 
+#include "core/probe/strays.hpp"
 #include "core/util/file_descriptor.hpp"
+#include "core/util/folders.hpp"
 
 namespace syclcheck {
 namespace {
@@ -73,8 +75,12 @@ void collect(pid_t pid, int input, std::chrono::milliseconds deadline, ProcessRe
   constexpr int k_slice_ms = 20;
   const auto end = Clock::now() + deadline;
   auto pause = std::chrono::microseconds(50);
-  while (g_interrupt == 0 && Clock::now() < end && result.output.size() <= k_largest_process_output) {
+  while (g_interrupt == 0 && result.output.size() <= k_largest_process_output) {
+    // A child that has ended is never late: it was we who were stopped, as by Ctrl-Z.
+    const bool is_late = Clock::now() >= end;
     const bool exited = has_exited(pid);
+    if (exited) kill(-pid, SIGKILL);
+    if (is_late && !exited) break;
     const ssize_t count = read_some(input, exited ? 0 : k_slice_ms, result.output);
     if (exited && count <= 0) {
       result.outcome = Outcome::found;
@@ -96,21 +102,51 @@ void collect(pid_t pid, int input, std::chrono::milliseconds deadline, ProcessRe
 }
 
 // A process stuck inside a driver ignores even SIGKILL, so this gives up rather than hang with it.
-std::optional<int> reap(pid_t pid) {
-  constexpr int k_attempts = 200;
-  for (int attempt = 0; attempt < k_attempts; ++attempt) {
-    int status = 0;
-    const pid_t reaped = waitpid(pid, &status, WNOHANG);
-    if (reaped != 0) return reaped == pid ? std::optional(status) : std::nullopt;
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+template <typename Condition>
+void wait_briefly_until(const Condition& holds) {
+  const auto end = Clock::now() + std::chrono::milliseconds(500);
+  while (!holds() && Clock::now() < end) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
+// Ends the child and its group, and returns the child's status. A launcher gets the time to cancel its job.
+std::optional<int> end_group(pid_t pid) {
+  if (!has_exited(pid)) {
+    kill(-pid, SIGTERM);
+    kill(-pid, SIGCONT);
+    wait_briefly_until([&] { return has_exited(pid); });
   }
-  return std::nullopt;
+  kill(-pid, SIGKILL);
+  std::optional<int> own_status;
+  wait_briefly_until([&] {
+    for (int status = 0;;) {
+      const pid_t reaped = waitpid(-pid, &status, WNOHANG);
+      if (reaped <= 0) return reaped < 0;
+      if (reaped == pid) own_status = status;
+    }
+  });
+  return own_status;
+}
+
+// Compilers take a disk that they cannot write to for a fault of the command.
+void read_status(int status, const Environment& environment, ProcessResult& result) {
+  if (WIFEXITED(status)) result.exit_status = WEXITSTATUS(status);
+  if (WIFSIGNALED(status)) {
+    result.problem = "crashed with signal " + std::to_string(WTERMSIG(status));
+  } else if (result.exit_status != 0) {
+    const std::string named = variable(environment, "TMPDIR");
+    const std::string folder = named.empty() ? "/tmp" : named;
+    if (const std::string lack = lack_of_room(folder, result.output); !lack.empty())
+      result.problem = "failed, and cannot write into " + printable(folder) + " (TMPDIR): " + lack;
+  }
+  if (!result.problem.empty()) result.outcome = Outcome::failed;
 }
 
 }  // namespace
 
 ProcessResult run_process(const Strings& argv, const Environment& environment, std::chrono::milliseconds deadline) {
+  if (g_interrupt != 0) return {.problem = "was interrupted"};
   ProcessResult result;
+  const StrayCatcher strays;
   std::array<int, 2> ends{-1, -1};
   int error = pipe2(ends.data(), O_CLOEXEC) == 0 ? 0 : errno;
   const FileDescriptor input(ends[0]);
@@ -121,15 +157,8 @@ ProcessResult run_process(const Strings& argv, const Environment& environment, s
     return result;
   }
   collect(pid, input.get(), deadline, result);
-  kill(-pid, SIGKILL);
-  const auto status = reap(pid);
-  if (result.outcome != Outcome::found || !status) return result;
-  if (WIFSIGNALED(*status)) {
-    result.outcome = Outcome::failed;
-    result.problem = "crashed with signal " + std::to_string(WTERMSIG(*status));
-  } else {
-    result.exit_status = WEXITSTATUS(*status);
-  }
+  const auto status = end_group(pid);
+  if (result.outcome == Outcome::found && status) read_status(*status, environment, result);
   return result;
 }
 
@@ -138,18 +167,25 @@ void interrupt_processes() { g_interrupt = SIGTERM; }
 bool processes_are_interrupted() { return g_interrupt != 0; }
 
 InterruptScope::InterruptScope() {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int number : {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE}) {
     sigaction(number, nullptr, &m_previous[number]);
     if (m_previous[number].sa_handler == SIG_IGN) continue;
     struct sigaction action {};
-    action.sa_handler = [](int caught) { g_interrupt = caught; };
+    action.sa_handler = [](int caught) {
+      int none = 0;
+      g_interrupt.compare_exchange_strong(none, caught);
+    };
     sigaction(number, &action, nullptr);
   }
 }
 
 InterruptScope::~InterruptScope() {
   for (const auto& [number, action] : m_previous) sigaction(number, &action, nullptr);
-  if (const int caught = g_interrupt.exchange(0); caught != 0) raise(caught);
+  const int caught = g_interrupt.exchange(0);
+  if (caught == 0) return;
+  raise(caught);
+  // The first process of a container outlives a signal that it does not handle.
+  if (m_previous[caught].sa_handler == SIG_DFL) _exit(128 + caught);
 }
 
 }  // namespace syclcheck

@@ -17,15 +17,16 @@ struct ProcessResult {
   std::string problem;  // Why the outcome is not `found`.
 };
 
-// Runs argv[0], an absolute path, in a process group of its own. Nothing of that group is left when it returns.
+// Runs argv[0], an absolute path, in a process group of its own. That group is killed when it returns, and what has
+// left the group as StrayCatcher says. One that fails for lack of room in its TMPDIR has not run to its end.
 ProcessResult run_process(const Strings& argv, const Environment& environment, std::chrono::milliseconds deadline);
 
 // Ends every run_process(), now and from now on: for a program that is stopping.
 void interrupt_processes();
 bool processes_are_interrupted();
 
-// While one lives, SIGINT, SIGTERM and SIGHUP end every run_process() at once. The signal is delivered when the scope
-// ends, after the objects made inside it have cleaned up.
+// While one lives, SIGINT, SIGQUIT, SIGTERM, SIGHUP and SIGPIPE end every run_process() at once. The signal is
+// delivered when the scope ends, after the objects made inside it have cleaned up.
 class InterruptScope {
  public:
   InterruptScope();

@@ -57,8 +57,10 @@ std::string store_validation(const Environment& environment, const FactSet& reco
   if (!error &&
       replace_file(path, dump_json({{"schema_version", k_format_version}, {"facts", to_json(record)}}) + "\n", 0644))
     return path;
-  throw InputError("cannot write " + printable(path) + ": " +
-                   (error ? error.message() : std::generic_category().message(errno)));
+  const std::string reason = error ? error.message() : std::generic_category().message(errno);
+  // A failure ends the earlier validation, even on a disk that has no room for its record.
+  if (!record.is(Fact::validation_complete)) std::filesystem::remove(path, error);
+  throw InputError("cannot write " + printable(path) + ": " + reason);
 }
 
 }  // namespace syclcheck

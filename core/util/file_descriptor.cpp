@@ -1,16 +1,44 @@
 #include "core/util/file_descriptor.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 
 namespace syclcheck {
+namespace {
+
+// After a failed write. A pipe or a terminal that another program shares may have been left non-blocking.
+bool may_try_again(int descriptor) {
+  pollfd request{descriptor, POLLOUT, 0};
+  return errno == EINTR || (errno == EAGAIN && (poll(&request, 1, -1) > 0 || errno == EINTR));
+}
+
+// While one lives, a signal that asks this thread to end waits.
+class HeldSignals {
+ public:
+  HeldSignals() {
+    sigset_t held;
+    sigemptyset(&held);
+    for (const int number : {SIGINT, SIGQUIT, SIGTERM, SIGHUP}) sigaddset(&held, number);
+    pthread_sigmask(SIG_BLOCK, &held, &m_previous);
+  }
+  HeldSignals(const HeldSignals&) = delete;
+  HeldSignals& operator=(const HeldSignals&) = delete;
+  ~HeldSignals() { pthread_sigmask(SIG_SETMASK, &m_previous, nullptr); }
+
+ private:
+  sigset_t m_previous{};
+};
+
+}  // namespace
 
 FileDescriptor::~FileDescriptor() {
   const int saved = errno;
@@ -39,7 +67,7 @@ std::optional<std::string> FileDescriptor::read(size_t limit) const {
 bool write_all(int descriptor, std::string_view data) {
   while (!data.empty()) {
     const ssize_t count = write(descriptor, data.data(), data.size());
-    if (count < 0 && errno == EINTR) continue;
+    if (count < 0 && may_try_again(descriptor)) continue;
     if (count < 0) return false;
     data.remove_prefix(static_cast<size_t>(count));
   }
@@ -49,6 +77,7 @@ bool write_all(int descriptor, std::string_view data) {
 namespace {
 
 bool write_and_rename(const std::string& path, std::string_view data, unsigned mode, bool sync) {
+  const HeldSignals held;
   std::string temporary = path + ".XXXXXX";
   const FileDescriptor file(mkostemp(temporary.data(), O_CLOEXEC));
   if (!file) return false;
@@ -69,9 +98,9 @@ bool replace_file(const std::string& path, std::string_view data, unsigned mode)
 }
 
 bool replace_file_durably(const std::string& path, std::string_view data, unsigned mode) {
-  const auto folder = std::filesystem::absolute(path).parent_path();
   std::error_code error;
-  std::filesystem::create_directories(folder, error);
+  const auto folder = std::filesystem::absolute(path, error).parent_path();
+  if (!error) std::filesystem::create_directories(folder, error);
   errno = error.value();
   if (error || !write_and_rename(path, data, mode, true)) return false;
   // Some network file systems cannot sync a folder.

@@ -32,7 +32,8 @@ class FileDescriptor {
 
 bool write_all(int descriptor, std::string_view data);
 
-// Replaces `path` so that a reader sees the old content or the new, never a part. Sets errno on failure.
+// Replaces `path` so that a reader sees the old content or the new, never a part. Neither a failure, which sets
+// errno, nor Ctrl-C leaves another file.
 bool replace_file(const std::string& path, std::string_view data, unsigned mode);
 // The same, and the new content survives a power cut. It makes the missing folders.
 bool replace_file_durably(const std::string& path, std::string_view data, unsigned mode);

@@ -1,5 +1,7 @@
 #include "core/verify/trials.hpp"
 
+#include <sys/statvfs.h>
+
 #include <array>
 #include <filesystem>
 #include <thread>
@@ -9,6 +11,7 @@
 #include "core/probe/compiler.hpp"
 #include "core/util/error.hpp"
 #include "core/util/file_descriptor.hpp"
+#include "core/util/folders.hpp"
 #include "core/util/parallel.hpp"
 #include "core/util/paths.hpp"
 #include "core/util/pattern.hpp"
@@ -87,12 +90,15 @@ class Workshop {
     if (!m_launcher.empty() && m_launcher.front().empty())
       throw InputError("--launcher: " + printable(plan.launcher.front()) + " is not found");
     const std::string temporary = variable(m_environment, "TMPDIR");
-    const std::string place = !m_launcher.empty()
-                                  ? plan.command.directory
+    m_place = !m_launcher.empty() ? plan.command.directory
                                   : absolute_path(plan.command.directory, temporary.empty() ? "/tmp" : temporary);
-    m_folder = place + "/syclcheck-verify-XXXXXX";
-    if (mkdtemp(m_folder.data()) == nullptr)
-      throw InputError("cannot make a folder in " + printable(place) + ": " + std::generic_category().message(errno));
+    if (m_place.empty()) throw InputError("--launcher builds in the working folder, which no longer exists");
+    struct statvfs disk {};
+    if (!plan.build_only && m_launcher.empty() && statvfs(m_place.c_str(), &disk) == 0 &&
+        (disk.f_flag & ST_NOEXEC) != 0)
+      refuse_place("programs may not run from there");
+    m_folder = m_place + "/syclcheck-verify-XXXXXX";
+    if (mkdtemp(m_folder.data()) == nullptr) refuse_place(std::generic_category().message(errno));
   }
   Workshop(const Workshop&) = delete;
   Workshop& operator=(const Workshop&) = delete;
@@ -112,7 +118,7 @@ class Workshop {
              {source("library"), include},
              {source("caller"), k_main}}) {
       if (!replace_file(absolute_path(m_folder, name), text, 0644))
-        throw InputError("cannot write into " + printable(m_folder) + ": " + std::generic_category().message(errno));
+        refuse_place(std::generic_category().message(errno));
     }
   }
 
@@ -142,6 +148,7 @@ class Workshop {
       trial.built =
           result.outcome == Outcome::found && result.exit_status == 0 && std::filesystem::exists(*(first_flag + 1));
       if (trial.built) continue;
+      if (const std::string lack = lack_of_room(m_folder, result.output); !lack.empty()) refuse_place(lack);
       trial.error = replace_all(failure_of(result), m_folder + "/", "");
       break;
     }
@@ -156,6 +163,12 @@ class Workshop {
   }
 
  private:
+  // Such a failure says nothing about the toolchain.
+  [[noreturn]] void refuse_place(const std::string& reason) const {
+    throw InputError("cannot build the kernels in " + printable(m_place) + ": " + reason +
+                     (m_launcher.empty() ? ". TMPDIR names another folder" : ""));
+  }
+
   std::string source(const std::string& name) const {
     return m_folder + "/" + name + (m_plan.language == "sycl" ? ".cpp" : m_plan.language == "cuda" ? ".cu" : ".hip");
   }
@@ -179,6 +192,7 @@ class Workshop {
   Strings m_launcher;
   const std::string m_compiler;
   const Options m_options;
+  std::string m_place;
   std::string m_folder;
 };
 
@@ -197,6 +211,7 @@ std::vector<Trial> run_trials(Machine& machine, const TrialPlan& plan,
   size_t steps = 0;
   const auto report = [&](const std::string& text) {
     const std::lock_guard lock(mutex);
+    if (processes_are_interrupted()) return;
     progress("[" + std::to_string(++steps) + "/" + std::to_string(trials.size() * (plan.build_only ? 1 : 2)) + "] " +
              text);
   };

@@ -18,7 +18,7 @@ struct TrialPlan {
 };
 
 // Builds the kernels with the command's compiler and flags, and runs them. No file is left. `progress` gets a line as
-// each step ends, one call at a time. Throws InputError if there is no folder to build in, or no such launcher.
+// each step ends, one call at a time. Throws InputError if there is no room to build in, or no such launcher.
 std::vector<Trial> run_trials(Machine& machine, const TrialPlan& plan,
                               const std::function<void(const std::string&)>& progress);
 
