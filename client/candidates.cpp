@@ -17,7 +17,7 @@ std::function<Verdict(const Command&)> confirmer(const Invocation& invocation, c
   return [&invocation, &worlds, &machine, cache](const Command& command) {
     ProbeRequest request;
     request.commands = {command};
-    request.drivers = false;
+    request.drivers = request.neighbours = false;
     // A machine of its own keeps this entry of the cache small.
     Machine asked(machine.environment(), invocation.timeout());
     Inventory inventory = probe_until_interrupted(asked, request, cache);

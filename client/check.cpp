@@ -4,6 +4,7 @@
 #include "client/inputs.hpp"
 #include "client/remote.hpp"
 #include "client/subcommands.hpp"
+#include "core/fix/advice.hpp"
 #include "core/judge/judge.hpp"
 
 namespace syclcheck {
@@ -20,8 +21,14 @@ Reply run_check(const Invocation& invocation, Machine& machine, const Cache* cac
   if (question.target) run_elsewhere(*question.target, inventory);
   const Knowledge knowledge = loading.get();
   const World world = make_world(invocation, question, knowledge, inventory);
-  return reply_with(question.jobs.empty() ? judge_machine(world) : judge(world, question.jobs), inventory, invocation,
-                    machine);
+  if (question.jobs.empty()) return reply_with(judge_machine(world), inventory, invocation, machine);
+  Verdict verdict = judge(world, question.jobs);
+  // Each file that is read is checked again for every cached verdict, so the neighbours wait until they may help.
+  const auto may_be_helped = [&](const Finding& finding) { return seeks_advice(knowledge, finding); };
+  if (invocation.snapshot.empty() && !invocation.no_probe && std::ranges::any_of(verdict.findings, may_be_helped) &&
+      add_neighbours(machine, request_for(invocation, question.jobs, machine), inventory))
+    verdict = judge(world, question.jobs);
+  return reply_with(verdict, inventory, invocation, machine);
 }
 
 }  // namespace syclcheck

@@ -150,6 +150,7 @@ ProbeRequest request_for(const Invocation& invocation, const std::vector<Job>& j
   ProbeRequest request;
   request.managed = invocation.tries_all_toolchains();
   request.survey = jobs.empty() || request.managed;
+  request.neighbours = invocation.subcommand != Subcommand::check || !invocation.server.empty();
   request.demands_device = invocation.require_device;
   request.drivers = invocation.run_on.empty() && invocation.subcommand != Subcommand::matrix;
   for (const auto& job : jobs) {

@@ -44,6 +44,16 @@ std::vector<Command> commands_to_ask(Machine& machine, const ProbeRequest& reque
   return commands;
 }
 
+Strings conda_prefixes(Machine& machine, const std::vector<Command>& commands, bool with_neighbours) {
+  Strings prefixes;
+  for (const auto& command : commands) {
+    const std::string path = locate_compiler(machine, command.program, environment_of(command, machine.environment()));
+    for (const auto& prefix : (with_neighbours ? sibling_environments : own_environment)(machine, path))
+      add_once(prefixes, prefix);
+  }
+  return prefixes;
+}
+
 // What has to be probed beside the compilers. It is first guessed from the commands, so that it can start at once, and
 // then completed from what the compilers said.
 struct Needs {
@@ -101,10 +111,9 @@ class Prober {
       FactSet guess;
       guess.set_text(Fact::compiler_family, guess_family(command.program), "");
       needs.add(command, guess, {}, m_machine.environment());
-      const std::string path =
-          locate_compiler(m_machine, command.program, environment_of(command, m_machine.environment()));
-      for (const auto& prefix : sibling_environments(m_machine, path)) add_once(prefixes, prefix);
     }
+    for (const auto& prefix : conda_prefixes(m_machine, m_request.commands, m_request.neighbours))
+      add_once(prefixes, prefix);
     probe_system(m_machine, m_inventory);
     if (m_request.survey) m_inventory.system.set(Fact::system_searched, usual_compiler_names(), "PATH");
     satisfy(needs, prefixes);
@@ -228,6 +237,12 @@ Inventory probe(Machine& machine, const ProbeRequest& request) {
   return inventory;
 }
 
+bool add_neighbours(Machine& machine, const ProbeRequest& request, Inventory& inventory) {
+  const size_t before = inventory.cuda.size() + inventory.gcc.size();
+  Toolkits(machine, inventory).add_from(conda_prefixes(machine, request.commands, true));
+  return inventory.cuda.size() + inventory.gcc.size() > before;
+}
+
 std::string question_of(const ProbeRequest& request) {
   Strings parts{"inventory",
                 request.survey ? "survey" : "",
@@ -237,6 +252,7 @@ std::string question_of(const ProbeRequest& request) {
                 request.for_snapshot ? "snapshot" : "",
                 request.demands_device ? "device" : "",
                 request.managed ? "managed" : "",
+                request.neighbours ? "neighbours" : "",
                 join(request.search, ":"),
                 join(request.archs_to_try, " ")};
   for (const auto& command : request.commands) parts.push_back(probe_key(command));

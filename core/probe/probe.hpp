@@ -16,6 +16,7 @@ struct ProbeRequest {
   bool cpus = false;            // Also asks OpenCL for CPUs, as a survey does.
   bool demands_device = false;  // A survey then starts CUDA even where all looks well.
   bool managed = false;         // Also looks into what conda, Spack and environment modules have installed.
+  bool neighbours = true;       // Also looks for toolkits and GCCs in the conda environments beside a compiler's.
   // Adds what only another machine would ask: which runtimes and libstdc++ a program finds here.
   bool for_snapshot = false;
   Strings search;
@@ -25,6 +26,9 @@ struct ProbeRequest {
 
 // Runs the probes side by side. It does not fail: what could not be learnt is unknown, and `probes` says why.
 Inventory probe(Machine& machine, const ProbeRequest& request);
+
+// Adds the CUDA toolkits and GCCs that a probe without `neighbours` has left out, and says whether there are any.
+bool add_neighbours(Machine& machine, const ProbeRequest& request, Inventory& inventory);
 
 // Equal for requests that have the same answer, such as commands that differ only in their files.
 std::string question_of(const ProbeRequest& request);

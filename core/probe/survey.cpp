@@ -24,14 +24,19 @@ Strings expand_search(Machine& machine, const Strings& folders) {
   return prefixes;
 }
 
-Strings sibling_environments(Machine& machine, const std::string& program) {
+Strings own_environment(Machine& machine, const std::string& program) {
   const std::string prefix = parent_path(parent_path(program));
-  if (prefix.size() <= 1 || !machine.exists(prefix + "/conda-meta")) return {};
+  return prefix.size() > 1 && machine.exists(prefix + "/conda-meta") ? Strings{prefix} : Strings();
+}
+
+Strings sibling_environments(Machine& machine, const std::string& program) {
+  Strings prefixes = own_environment(machine, program);
+  if (prefixes.empty()) return {};
+  const std::string prefix = prefixes.front();
   // A base environment keeps the others in envs/; its own parent is usually a home folder, which changes all day.
   const bool is_base = machine.exists(prefix + "/condabin");
   // In a shared folder such as /tmp, anyone can put one beside it.
   const std::string owner = machine.watch(prefix, Aspect::owner);
-  Strings prefixes{prefix};
   for (const auto& marker : machine.glob(is_base ? prefix + "/envs" : parent_path(prefix), "*/conda-meta")) {
     if (machine.watch(parent_path(marker), Aspect::owner) == owner) add_once(prefixes, parent_path(marker));
   }

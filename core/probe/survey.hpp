@@ -11,7 +11,10 @@ Strings usual_compiler_names();
 // Each search folder and its direct subfolders.
 Strings expand_search(Machine& machine, const Strings& folders);
 
-// The conda environments beside the one that holds `program`, and of the same owner; none if it is not in one.
+// The conda environment that holds `program`, if one does.
+Strings own_environment(Machine& machine, const std::string& program);
+
+// That one, and those of the same owner beside it.
 Strings sibling_environments(Machine& machine, const std::string& program);
 
 // The vendors' installations that are there, whether or not they are on PATH.

@@ -44,9 +44,9 @@ struct Shelf {
 
 Shelf cuda_shelf(Inventory& inventory) { return {inventory.cuda, Fact::cuda_path, Fact::cuda_aliases, describe_cuda}; }
 
-void record_search(const char* subject, const Strings& roots, Inventory& inventory) {
-  inventory.probes.push_back(roots.empty() ? ProbeRecord{subject, Outcome::absent, "the usual places", ""}
-                                           : ProbeRecord{subject, Outcome::found, join(roots, ", "), ""});
+ProbeRecord search_record(const char* subject, const Strings& roots) {
+  if (roots.empty()) return {subject, Outcome::absent, "the usual places", ""};
+  return {subject, Outcome::found, join(roots, ", "), ""};
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ void Toolkits::find_cuda(const Strings& prefixes, const Strings& named, bool exa
   if (!std::exchange(m_searched_cuda, true)) {
     const Strings roots = find_cuda_roots(m_machine, prefixes);
     shelf.add(m_machine, roots);
-    record_search("cuda", roots, m_inventory);
+    m_inventory.probes.push_back(search_record("cuda", roots));
     const std::string on_path = cuda_root_on_path(m_machine, m_machine.environment());
     if (FactSet* toolkit = shelf.find(on_path)) toolkit->set(Fact::cuda_on_path, true, "PATH");
     // Where clang looks when the command names no toolkit, in its order.
@@ -92,7 +92,7 @@ void Toolkits::find_rocm(const Strings& prefixes, const Strings& named) {
   if (!std::exchange(m_searched_rocm, true)) {
     const Strings roots = find_rocm_roots(m_machine, prefixes);
     shelf.add(m_machine, roots);
-    record_search("rocm", roots, m_inventory);
+    m_inventory.probes.push_back(search_record("rocm", roots));
   }
   shelf.add(m_machine, named);
 }
@@ -100,6 +100,15 @@ void Toolkits::find_rocm(const Strings& prefixes, const Strings& named) {
 void Toolkits::find_gcc(const Strings& prefixes) {
   const Strings folders = find_gcc_folders(m_machine, prefixes, m_inventory.system.text(Fact::system_cpu));
   Shelf{m_inventory.gcc, Fact::gcc_path, Fact::gcc_aliases, describe_gcc}.add(m_machine, folders);
+}
+
+void Toolkits::add_from(const Strings& prefixes) {
+  find_gcc(prefixes);
+  const auto record = std::ranges::find(m_inventory.probes, "cuda", &ProbeRecord::subject);
+  if (record == m_inventory.probes.end()) return;
+  const Strings roots = find_cuda_roots(m_machine, prefixes);
+  cuda_shelf(m_inventory).add(m_machine, roots);
+  *record = search_record("cuda", roots);
 }
 
 void Toolkits::follow_ptxas(FactSet& dry_run) {
