@@ -6,6 +6,7 @@
 #include "client/subcommands.hpp"
 #include "core/probe/driver_child.hpp"
 #include "core/util/file_descriptor.hpp"
+#include "core/util/inheritance.hpp"
 
 namespace syclcheck {
 namespace {
@@ -34,6 +35,7 @@ Reply answer(const Strings& arguments) {
   if (const auto stored = cache ? cache->find(question) : std::nullopt)
     return {stored->substr(1), stored->front() - '0'};
 
+  repair_inheritance();
   Invocation invocation = parse_invocation(arguments);
   if (!invocation.help.empty()) return {invocation.help};
   invocation.colour = colour;
