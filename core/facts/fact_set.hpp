@@ -1,6 +1,7 @@
 #pragma once
 
-#include <map>
+#include <array>
+#include <bit>
 #include <memory>
 #include <variant>
 
@@ -23,6 +24,13 @@ struct FactValue {
 // Copies share their values, so they are cheap.
 class FactSet {
  public:
+  FactSet() = default;
+  FactSet(const FactSet&) = default;
+  FactSet& operator=(const FactSet&) = default;
+  FactSet(FactSet&& other) noexcept { *this = std::move(other); }
+  FactSet& operator=(FactSet&& other) noexcept;
+  ~FactSet() = default;
+
   // Throws std::logic_error if the value is not of the fact's registered type.
   void set(Fact fact, Value value, std::string origin);
   // Does nothing for empty text.
@@ -31,18 +39,18 @@ class FactSet {
   void set_version(Fact fact, std::string_view text, std::string origin);
   // Gives `fact` the value and origin that `from` has in `source`, if it is known there.
   void copy(Fact fact, const FactSet& source, Fact from);
-  void erase(Fact fact) { m_facts.erase(fact); }
+  void erase(Fact fact);
   // Erases every fact whose name begins with `prefix`.
   void erase_group(std::string_view prefix);
 
   // Takes the facts of `other`, over its own.
-  void override_with(const FactSet& other);
+  void override_with(const FactSet& other) { merge(other, true); }
   // Takes those facts of `other` that it lacks.
-  void fill_from(const FactSet& other);
+  void fill_from(const FactSet& other) { merge(other, false); }
 
   bool empty() const { return m_facts.empty(); }
-  bool knows(Fact fact) const { return m_facts.contains(fact); }
-  const FactValue* find(Fact fact) const;
+  bool knows(Fact fact) const { return (m_known[word_of(fact)] & bit_of(fact)) != 0; }
+  const FactValue* find(Fact fact) const { return knows(fact) ? m_facts[place_of(fact)].second.get() : nullptr; }
 
   Truth flag(Fact fact) const;
   bool is(Fact fact) const { return flag(fact) == Truth::yes; }
@@ -55,11 +63,27 @@ class FactSet {
   Strings list(Fact fact) const;
   std::string origin(Fact fact) const;
 
+  // In the order of the registry. Adding or erasing a fact invalidates these.
   auto begin() const { return m_facts.begin(); }
   auto end() const { return m_facts.end(); }
 
  private:
-  std::map<Fact, std::shared_ptr<const FactValue>> m_facts;
+  using Entry = std::pair<Fact, std::shared_ptr<const FactValue>>;
+  static constexpr size_t k_words = (k_fact_count + 63) / 64;
+
+  static size_t word_of(Fact fact) { return static_cast<size_t>(fact) / 64; }
+  static std::uint64_t bit_of(Fact fact) { return std::uint64_t{1} << static_cast<size_t>(fact) % 64; }
+  size_t place_of(Fact fact) const {
+    return m_before[word_of(fact)] + static_cast<size_t>(std::popcount(m_known[word_of(fact)] & (bit_of(fact) - 1)));
+  }
+  void put(Fact fact, std::shared_ptr<const FactValue> value);
+  void merge(const FactSet& other, bool overrides);
+  void index();
+
+  // A verdict looks up thousands of facts, so a bit for each says whether it is here, and the bits below it say where.
+  std::vector<Entry> m_facts;
+  std::array<std::uint64_t, k_words> m_known{};
+  std::array<std::uint16_t, k_words> m_before{};  // How many bits are set in the earlier words.
 };
 
 }  // namespace syclcheck

@@ -15,6 +15,14 @@ enum class Fact : std::uint16_t {
 #undef FACT
 };
 
+inline constexpr size_t k_fact_count =
+    std::initializer_list<Fact>{
+#define FACT(id, name, type, choices, meaning) Fact::id,
+#include "core/facts/registry.def"
+#undef FACT
+    }
+        .size();
+
 enum class FactType : std::uint8_t { flag, text, version, list };
 
 struct FactInfo {

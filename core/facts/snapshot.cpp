@@ -55,18 +55,16 @@ Json to_json(const FactSet& facts) {
   return object;
 }
 
-Json to_json(const ProbeRecord& record) {
-  return {{"subject", record.subject},
-          {"outcome", name(record.outcome)},
-          {"origin", record.origin},
-          {"detail", record.detail}};
+Json to_json(const std::vector<ProbeRecord>& records) {
+  Json list = Json::array();
+  for (const auto& [subject, outcome, origin, detail] : records)
+    list.push_back({{"subject", subject}, {"outcome", name(outcome)}, {"origin", origin}, {"detail", detail}});
+  return list;
 }
 
 Json to_json(const Inventory& inventory) {
   Json dry_runs = Json::object();
   for (const auto& [key, facts] : inventory.dry_runs) dry_runs[key] = to_json(facts);
-  Json probes = Json::array();
-  for (const auto& record : inventory.probes) probes.push_back(to_json(record));
   return {{"schema_version", k_snapshot_version},
           {"host", inventory.host},
           {"environment", inventory.environment},
@@ -80,7 +78,7 @@ Json to_json(const Inventory& inventory) {
           {"sycl_runtimes", entries_to_json(inventory.runtime.sycl)},
           {"validations", entries_to_json(inventory.validations)},
           {"dry_runs", dry_runs},
-          {"probes", probes}};
+          {"probes", to_json(inventory.probes)}};
 }
 
 Value value_from_json(Fact fact, const Json& value, const std::string& where) {

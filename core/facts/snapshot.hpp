@@ -11,7 +11,7 @@ inline constexpr size_t k_largest_snapshot = size_t{16} << 20;
 
 Json to_json(const Value& value);
 Json to_json(const FactSet& facts);
-Json to_json(const ProbeRecord& record);
+Json to_json(const std::vector<ProbeRecord>& records);
 Json to_json(const Inventory& inventory);
 
 // These throw InputError, naming the field from `where` on. Facts and fields of later releases are skipped.

@@ -21,9 +21,9 @@ unsigned orderings(const Version& value, const Version& bound) {
   return k_same | k_above;
 }
 
-unsigned orderings(const VersionRange& value, const VersionRange& bound) {
-  const unsigned lowest = value.low.empty() || bound.high.empty() ? k_below : orderings(value.low, bound.high);
-  const unsigned highest = value.high.empty() || bound.low.empty() ? k_above : orderings(value.high, bound.low);
+unsigned orderings(const VersionRange& value, const Version& low, const Version& high) {
+  const unsigned lowest = value.low.empty() || high.empty() ? k_below : orderings(value.low, high);
+  const unsigned highest = value.high.empty() || low.empty() ? k_above : orderings(value.high, low);
   const unsigned ends = lowest | highest;
   return (ends & k_below) != 0 && (ends & k_above) != 0 ? ends | k_same : ends;
 }
@@ -46,17 +46,21 @@ unsigned accepted(Comparison comparison) {
   return 0;
 }
 
+Truth holds_for(unsigned possible, Comparison comparison) {
+  if ((possible & accepted(comparison)) == 0) return Truth::no;
+  return (possible & ~accepted(comparison)) == 0 ? Truth::yes : Truth::unknown;
+}
+
 }  // namespace
 
 std::optional<Version> Version::parse(std::string_view text) {
-  constexpr size_t k_most_parts = 6;
   const char separator = text.find('-') == 4 ? '-' : '.';
   Version version;
   version.m_text = text;
   const char* at = text.data();
   const char* const end = at + text.size();
-  while (version.m_parts.size() < k_most_parts) {
-    const auto [next, error] = std::from_chars(at, end, version.m_parts.emplace_back());
+  while (version.m_size < version.m_parts.size()) {
+    const auto [next, error] = std::from_chars(at, end, version.m_parts[version.m_size++]);
     if (error != std::errc() || (next != end && *next != separator)) break;
     if (next == end) return version;
     at = next + 1;
@@ -87,14 +91,12 @@ std::optional<VersionRange> VersionRange::parse(std::string_view text) {
 std::string VersionRange::text() const { return is_exact() ? low.text() : low.text() + ".." + high.text(); }
 
 Truth compare(const VersionRange& value, Comparison comparison, const VersionRange& bound) {
-  const unsigned possible = orderings(value, bound);
-  if ((possible & accepted(comparison)) == 0) return Truth::no;
-  return (possible & ~accepted(comparison)) == 0 ? Truth::yes : Truth::unknown;
+  return holds_for(orderings(value, bound.low, bound.high), comparison);
 }
 
 Truth lies_in(const VersionRange& value, const VersionRange& range) {
   const auto side = [&](Comparison comparison, const Version& bound) {
-    return bound.empty() ? Truth::yes : compare(value, comparison, VersionRange::exactly(bound));
+    return bound.empty() ? Truth::yes : holds_for(orderings(value, bound, bound), comparison);
   };
   const Truth above = side(Comparison::at_least, range.low);
   return above == Truth::no ? above : both(above, side(Comparison::at_most, range.high));

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <tuple>
 
 #include "core/facts/truth.hpp"
 
@@ -17,8 +18,8 @@ class Version {
 
   static std::optional<Version> parse(std::string_view text);
 
-  bool empty() const { return m_parts.empty(); }
-  size_t size() const { return m_parts.size(); }
+  bool empty() const { return m_size == 0; }
+  size_t size() const { return m_size; }
   // The number at `index`; 0 past the end.
   std::uint32_t operator[](size_t index) const { return index < m_parts.size() ? m_parts[index] : 0; }
   // As it was written, leading zeros kept.
@@ -27,11 +28,14 @@ class Version {
   Version prefix(size_t count) const;
 
   // A total order for sorting. Conditions use compare(), which knows about intervals.
-  bool operator<(const Version& other) const { return m_parts < other.m_parts; }
-  bool operator==(const Version& other) const { return m_parts == other.m_parts; }
+  bool operator<(const Version& other) const {
+    return std::tie(m_parts, m_size) < std::tie(other.m_parts, other.m_size);
+  }
+  bool operator==(const Version& other) const { return m_parts == other.m_parts && m_size == other.m_size; }
 
  private:
-  std::vector<std::uint32_t> m_parts;
+  std::array<std::uint32_t, 6> m_parts{};  // Zeros after the last.
+  std::uint8_t m_size = 0;
   std::string m_text;
 };
 

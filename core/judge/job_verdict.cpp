@@ -16,10 +16,9 @@ Reach reach_of_link(const Job& job, const FactSet& facts) {
   return job.link ? Reach::no : Reach::at_later_link;
 }
 
-Reach reach_of(const Rule& rule, const Job& job, const FactSet& facts) {
+Reach reach_of(Step step, const Job& job, const FactSet& facts) {
   const auto if_so = [](bool holds) { return holds ? Reach::yes : Reach::no; };
-  const Strings switches = facts.list(Fact::flags_switches);
-  switch (rule.step) {
+  switch (step) {
     case Step::driver:
       return if_so(!facts.is(Fact::dry_run_accepted));
     case Step::compile:
@@ -28,7 +27,9 @@ Reach reach_of(const Rule& rule, const Job& job, const FactSet& facts) {
       // A driver that already objects to the toolkit does not wait for the link.
       if (facts.knows(Fact::dry_run_toolkit_error)) return Reach::yes;
       if (facts.text(Fact::target_pipeline) == "dpcpp") return reach_of_link(job, facts);
-      return if_so(!has(switches, "--cuda-host-only") && !has(switches, "-fsyntax-only") && !has(switches, "-E"));
+      return if_so(std::ranges::none_of(facts.list(Fact::flags_switches), [](const std::string& flag) {
+        return one_of(flag, {"--cuda-host-only", "-fsyntax-only", "-E"});
+      }));
     case Step::link:
       return facts.is(Fact::link_separate) ? Reach::yes : reach_of_link(job, facts);
     case Step::load:
@@ -65,8 +66,10 @@ void judge_steps(const World& world, const Job& job, const Resolution& resolutio
       add_unchecked(verdict.unknown, {"", Stage::build, {Fact::compiler_family}});
       continue;
     }
+    std::array<Reach, static_cast<size_t>(Step::this_device) + 1> reach{};
+    for (size_t step = 0; step < reach.size(); ++step) reach[step] = reach_of(static_cast<Step>(step), job, facts);
     evaluate_rules(
-        world, facts, [&](const Rule& rule) { return reach_of(rule, job, facts); }, verdict);
+        world, facts, [&](const Rule& rule) { return reach[static_cast<size_t>(rule.step)]; }, verdict);
     if (auto missing = missing_for_build(facts); !missing.empty()) {
       add_unchecked(verdict.unknown, {"", Stage::build, std::move(missing)});
     }

@@ -7,18 +7,28 @@
 namespace syclcheck {
 namespace {
 
-const std::map<std::string, Comparison>& comparisons() {
-  static const std::map<std::string, Comparison> k_comparisons = {
-      {"<", Comparison::less},     {"<=", Comparison::at_most},  {"==", Comparison::equal},
-      {"!=", Comparison::unequal}, {">=", Comparison::at_least}, {">", Comparison::greater}};
-  return k_comparisons;
+// In the order of Comparison.
+constexpr auto k_comparisons = std::to_array<std::string_view>({"<", "<=", "==", "!=", ">=", ">"});
+
+std::string_view operators_for(FactType type) {
+  if (type == FactType::list) return "has";
+  return type == FactType::version ? "< <= == != >= >" : "== != in";
+}
+
+bool is_among(std::string_view word, std::string_view spaced) {
+  for (size_t at = spaced.find(word); at != std::string_view::npos; at = spaced.find(word, at + 1)) {
+    const size_t end = at + word.size();
+    if ((at == 0 || spaced[at - 1] == ' ') && (end == spaced.size() || spaced[end] == ' ')) return true;
+  }
+  return false;
 }
 
 void check_choices(Fact fact, const Strings& words) {
-  const Strings choices = split(info(fact).choices, " ");
+  const std::string_view choices = info(fact).choices;
   for (const auto& word : words) {
-    if (choices.empty() || has(choices, word)) continue;
-    throw InputError(std::string(info(fact).name) + " is never '" + printable(word) + "'." + suggestion(word, choices));
+    if (choices.empty() || is_among(word, choices)) continue;
+    throw InputError(std::string(info(fact).name) + " is never '" + printable(word) + "'." +
+                     suggestion(word, split(choices, " ")));
   }
 }
 
@@ -33,13 +43,14 @@ Fact fact_named(std::string_view name) {
 Condition Condition::parse(const Json& document) {
   if (document.is_string()) {
     try {
-      return parse_test(document);
+      return parse_test(split(document.get_ref<const std::string&>(), " ,"));
     } catch (const InputError& error) {
       throw InputError("in the condition " + printable(document.dump()) + ": " + error.what());
     }
   }
   Condition condition;
   if (document.is_array()) {
+    condition.m_parts.reserve(document.size());
     for (const auto& part : document) condition.m_parts.push_back(parse(part));
     return condition;
   }
@@ -47,17 +58,17 @@ Condition Condition::parse(const Json& document) {
   for (const auto& [key, value] : document.items()) {
     Condition part = parse(key == "not" ? Json::array({value}) : value);
     if (key != "all") part.m_kind = key == "any" ? Kind::any : Kind::negation;
+    if (document.size() == 1) return part;
     condition.m_parts.push_back(std::move(part));
   }
   return condition;
 }
 
-Condition Condition::parse_test(const std::string& text) {
-  Strings words = split(text, " ,");
+Condition Condition::parse_test(std::span<const std::string> words) {
   Condition condition;
   if (words.size() > 1 && words[0] == "not") {
     condition.m_kind = Kind::negation;
-    condition.m_parts.push_back(parse_test(join({words.begin() + 1, words.end()}, " ")));
+    condition.m_parts.push_back(parse_test(words.subspan(1)));
     return condition;
   }
   if (words.size() == 2 && words[0] == "known") {
@@ -65,7 +76,7 @@ Condition Condition::parse_test(const std::string& text) {
     condition.m_fact = fact_named(words[1]);
     return condition;
   }
-  condition.m_fact = fact_named(words.empty() ? "" : words[0]);
+  condition.m_fact = fact_named(words.empty() ? std::string_view() : words[0]);
   if (info(condition.m_fact).type == FactType::flag) {
     if (words.size() > 1) throw InputError(words[0] + " is a flag: write it alone, or after 'not'");
     condition.m_kind = Kind::flag;
@@ -75,17 +86,16 @@ Condition Condition::parse_test(const std::string& text) {
   return condition;
 }
 
-void Condition::parse_operands(const Strings& words) {
+void Condition::parse_operands(std::span<const std::string> words) {
   const FactType type = info(m_fact).type;
-  Strings operators{"==", "!=", "in"};
-  if (type == FactType::list) operators = {"has"};
-  if (type == FactType::version) operators = {"<", "<=", "==", "!=", ">=", ">"};
-  if (words.size() < 3 || !has(operators, words[1]) || (words.size() > 3 && !one_of(words[1], {"in", "has"}))) {
-    throw InputError(words[0] + " is a " + std::string(name(type)) + ": follow it with one of " + join(operators, " ") +
-                     " and a value, with spaces between them");
+  const std::string_view operators = operators_for(type);
+  if (words.size() < 3 || !is_among(words[1], operators) || (words.size() > 3 && !one_of(words[1], {"in", "has"}))) {
+    throw InputError(words[0] + " is a " + std::string(name(type)) + ": follow it with one of " +
+                     std::string(operators) + " and a value, with spaces between them");
   }
   m_kind = type == FactType::version ? Kind::compare : Kind::member;
-  if (comparisons().contains(words[1])) m_comparison = comparisons().at(words[1]);
+  if (const auto* sign = std::ranges::find(k_comparisons, words[1]); sign != k_comparisons.end())
+    m_comparison = static_cast<Comparison>(sign - k_comparisons.begin());
   if (words[2].starts_with('$')) {
     m_other = fact_named(words[2].substr(1));
     const FactType wanted = type == FactType::version ? type : FactType::text;

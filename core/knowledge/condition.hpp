@@ -20,8 +20,8 @@ class Condition {
  private:
   enum class Kind : std::uint8_t { all, any, negation, flag, known, member, compare };
 
-  static Condition parse_test(const std::string& text);
-  void parse_operands(const Strings& words);
+  static Condition parse_test(std::span<const std::string> words);
+  void parse_operands(std::span<const std::string> words);
   Truth test(const FactSet& facts) const;
 
   Kind m_kind = Kind::all;

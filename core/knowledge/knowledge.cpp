@@ -1,6 +1,7 @@
 #include "core/knowledge/knowledge.hpp"
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "core/knowledge/log_pattern.hpp"
 #include "core/util/error.hpp"
@@ -15,16 +16,34 @@ namespace {
 
 Edition parse_edition(const Json& body) { return {body.at("knowledge_version"), body.at("date")}; }
 
+bool Knowledge::is_rule(const std::string& id) const {
+  return m_places.contains(id) || std::ranges::binary_search(m_log_rule_ids, id);
+}
+
 void Knowledge::add_rule(const Json& body, const Document& document) {
   Rule rule = Rule::parse(body, document.deferred());
-  if (find_rule(rule.id) != nullptr || has(m_log_rule_ids, rule.id)) refuse_taken(rule.id);
+  if (is_rule(rule.id)) refuse_taken(rule.id);
+  m_places.emplace(rule.id, m_rules.size());
   rule.document = document.head();
   m_rules.push_back(std::move(rule));
+}
+
+// A rule is large, so each is moved only once.
+void Knowledge::sort_rules() {
+  std::vector<size_t*> places;
+  places.reserve(m_places.size());
+  for (auto& entry : m_places) places.push_back(&entry.second);
+  std::ranges::stable_sort(places, {}, [&](const size_t* place) { return m_rules[*place].step; });
+  std::vector<Rule> sorted;
+  sorted.reserve(places.size());
+  for (size_t* place : places) sorted.push_back(std::move(m_rules[std::exchange(*place, sorted.size())]));
+  m_rules = std::move(sorted);
 }
 
 void Knowledge::add(const std::vector<Document>& documents) {
   std::vector<Table> tables;
   std::vector<Clue> clues;
+  m_rules.reserve(m_rules.size() + documents.size());
   for (const auto& document : documents) {
     const std::string& kind = document.kind;
     try {
@@ -37,6 +56,7 @@ void Knowledge::add(const std::vector<Document>& documents) {
         m_triggers = body;
       } else if (kind == "log-rule-ids") {
         m_log_rule_ids = body;
+        std::ranges::sort(m_log_rule_ids);
       } else if (kind == "clues") {
         std::ranges::transform(body["clues"], std::back_inserter(clues), Clue::parse);
       } else if (kind.ends_with("rule")) {
@@ -53,11 +73,10 @@ void Knowledge::add(const std::vector<Document>& documents) {
   }
   m_clues.insert(m_clues.begin(), clues.begin(), clues.end());
   m_tables.insert(m_tables.begin(), std::make_move_iterator(tables.begin()), std::make_move_iterator(tables.end()));
-  std::ranges::sort(m_rules,
-                    [](const Rule& a, const Rule& b) { return std::tie(a.step, a.id) < std::tie(b.step, b.id); });
+  sort_rules();
   for (const auto& rule : m_rules) {
     for (const auto& id : rule.supersedes) {
-      if (find_rule(id) != nullptr || has(m_log_rule_ids, id)) continue;
+      if (is_rule(id)) continue;
       throw InputError("the rule " + rule.id + " supersedes '" + id + "', which does not exist." +
                        suggestion(id, rule_ids()));
     }
@@ -65,8 +84,8 @@ void Knowledge::add(const std::vector<Document>& documents) {
 }
 
 const Rule* Knowledge::find_rule(std::string_view id) const {
-  const auto found = std::ranges::find(m_rules, id, &Rule::id);
-  return found == m_rules.end() ? nullptr : &*found;
+  const auto found = m_places.find(id);
+  return found == m_places.end() ? nullptr : &m_rules[found->second];
 }
 
 Strings Knowledge::rule_ids() const {

@@ -51,13 +51,16 @@ class Knowledge {
 
  private:
   void add_rule(const Json& body, const Document& document);
+  void sort_rules();
+  bool is_rule(const std::string& id) const;
 
   Edition m_edition;
   std::vector<Rule> m_rules;
+  std::map<std::string, size_t, std::less<>> m_places;  // In m_rules, by id.
   std::vector<Table> m_tables;
   std::vector<Clue> m_clues;
   std::map<std::string, Strings> m_triggers;
-  Strings m_log_rule_ids;
+  Strings m_log_rule_ids;  // Sorted.
 };
 
 }  // namespace syclcheck

@@ -24,9 +24,9 @@ Enum enumerator(const Names& names, const std::string& text) {
 
 LogEvidence parse_log_evidence(const Json& document) {
   constexpr int k_usual_likelihood = 5;
-  const Json fields = document.value("log", Json::object());
-  LogEvidence log;
-  log.signatures = document.value("signatures", Strings());
+  LogEvidence log{.signatures = document.value("signatures", Strings()), .likelihood = k_usual_likelihood};
+  if (!document.contains("log")) return log;
+  const Json& fields = document["log"];
   log.telling = enumerator<Telling>(k_tellings, fields.value("tells", "cause"));
   if (fields.contains("when")) log.when = Condition::parse(fields["when"]);
   if (fields.contains("cause")) log.cause = Message::parse(fields["cause"]);

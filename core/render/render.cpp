@@ -31,7 +31,9 @@ Format parse_format(std::string_view text) {
 std::string render(const Verdict& verdict, const Inventory& inventory, const RenderOptions& options) {
   switch (options.format) {
     case Format::json:
-      return dump_json(verdict_to_json(verdict, inventory), options.compact ? -1 : 2) + "\n";
+      return (options.compact ? verdict_as_json_line(verdict, inventory)
+                              : dump_json(verdict_to_json(verdict, inventory))) +
+             "\n";
     case Format::sarif:
       return verdict_to_sarif(verdict, options) + "\n";
     case Format::junit:

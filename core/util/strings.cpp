@@ -38,7 +38,8 @@ constexpr size_t k_longest_compared_word = 100;
 Strings split(std::string_view text, std::string_view separators) {
   Strings parts;
   while (!text.empty()) {
-    const size_t end = std::min(text.find_first_of(separators), text.size());
+    const size_t end =
+        std::min(separators.size() == 1 ? text.find(separators[0]) : text.find_first_of(separators), text.size());
     if (const auto part = trim(text.substr(0, end)); !part.empty()) parts.emplace_back(part);
     text.remove_prefix(std::min(end + 1, text.size()));
   }
@@ -55,10 +56,10 @@ std::string join(const Strings& parts, std::string_view separator) {
 }
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view k_space = " \t\r\n";
-  const size_t first = text.find_first_not_of(k_space);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(k_space) - first + 1);
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::string hexadecimal(std::uint32_t number) {
@@ -82,6 +83,8 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 }
 
 bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+bool is_ascii(std::string_view text) { return (std::reduce(text.begin(), text.end(), 0, std::bit_or()) & 0x80) == 0; }
 
 void add_once(Strings& list, std::string_view item) {
   if (!has(list, item)) list.emplace_back(item);
@@ -111,8 +114,7 @@ std::string suggestion(std::string_view word, const Strings& candidates) {
 
 std::string printable(std::string_view text) {
   // JSON's writer mends the encoding, and is too slow to call for every name.
-  const bool is_ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
-  std::string result = is_ascii ? std::string(text) : Json::parse(dump_json(text)).get<std::string>();
+  std::string result = is_ascii(text) ? std::string(text) : Json::parse(dump_json(text)).get<std::string>();
   for (size_t i = 0; i < result.size(); ++i) {
     const auto byte = static_cast<unsigned char>(result[i]);
     const bool c1_control = byte == 0xc2 && i + 1 < result.size() && static_cast<unsigned char>(result[i + 1]) < 0xa0;

@@ -29,6 +29,7 @@ inline bool consume(std::string_view& text, std::string_view prefix) {
 }
 
 bool contains(std::string_view text, std::string_view part);
+bool is_ascii(std::string_view text);
 
 template <typename Range, typename Item>
 bool has(const Range& range, const Item& item) {
