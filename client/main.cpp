@@ -25,21 +25,42 @@ bool may_use_cache(const Strings& arguments) {
   });
 }
 
-// A verdict is cached as its exit status, one digit, and then its text.
-Reply answer(const Strings& arguments) {
-  Environment environment = process_environment();
-  const bool colour = wants_colour(environment);
-  const std::string question = (colour ? "colour " : "plain ") + join(arguments, std::string_view("\0", 1));
-  std::optional<Cache> cache;
-  if (may_use_cache(arguments)) cache.emplace(environment);
-  if (const auto stored = cache ? cache->find(question) : std::nullopt)
-    return {stored->substr(1), stored->front() - '0'};
+std::string cache_key(const Strings& arguments, bool colour) {
+  return (colour ? "colour " : "plain ") + join(arguments, std::string_view("\0", 1));
+}
 
+int fail(const std::string& message) {
+  write_all(STDERR_FILENO, "syclcheck: " + message + "\n");
+  return k_no_answer;
+}
+
+int print_reply(std::string_view output, int status) {
+  return write_all(STDOUT_FILENO, output) ? status
+                                          : fail(std::string("cannot write the answer: ") + std::strerror(errno));
+}
+
+// A verdict is cached as its exit status, one digit, and then its text. It is repeated before the libraries' static
+// objects are made, which would take a sixth of its time. glibc passes the arguments.
+[[gnu::constructor(101)]] void repeat_cached_verdict(int argc, char** argv) {
+  try {
+    const Strings arguments(argv + 1, argv + argc);
+    if (!may_use_cache(arguments)) return;
+    const Environment environment = process_environment();
+    if (const auto stored = Cache(environment).find(cache_key(arguments, wants_colour(environment))))
+      _exit(print_reply(std::string_view(*stored).substr(1), stored->front() - '0'));
+  } catch (const std::exception& error) {
+    _exit(fail(error.what()));
+  }
+}
+
+Reply answer(const Strings& arguments) {
   repair_inheritance();
+  Environment environment = process_environment();
   Invocation invocation = parse_invocation(arguments);
   if (!invocation.help.empty()) return {invocation.help};
-  invocation.colour = colour;
-  if (invocation.no_cache || invocation.no_probe) cache.reset();
+  invocation.colour = wants_colour(environment);
+  std::optional<Cache> cache;
+  if (!invocation.no_cache && !invocation.no_probe) cache.emplace(environment);
   Machine machine(std::move(environment), invocation.timeout());
   const Cache* probes = cache ? &*cache : nullptr;
   if (invocation.subcommand == Subcommand::probe) return run_probe(invocation, machine);
@@ -55,13 +76,9 @@ Reply answer(const Strings& arguments) {
 
   Reply reply = (invocation.subcommand == Subcommand::fix ? run_fix : run_check)(invocation, machine, probes);
   if (cache && machine.cacheable())
-    cache->store(question, std::to_string(reply.status) + reply.output, machine.dependencies());
+    cache->store(cache_key(arguments, invocation.colour), std::to_string(reply.status) + reply.output,
+                 machine.dependencies());
   return reply;
-}
-
-int fail(const std::string& message) {
-  write_all(STDERR_FILENO, "syclcheck: " + message + "\n");
-  return k_no_answer;
 }
 
 }  // namespace
@@ -72,9 +89,7 @@ int main(int argc, char** argv) {
   try {
     run_if_driver_child(argc, argv);
     const Reply reply = answer({argv + 1, argv + argc});
-    if (!write_all(STDOUT_FILENO, reply.output))
-      return fail(std::string("cannot write the answer: ") + std::strerror(errno));
-    return reply.status;
+    return print_reply(reply.output, reply.status);
   } catch (const std::exception& error) {
     return fail(error.what());
   }
