@@ -13,8 +13,8 @@ syclcheck and syclcheckd are built with the libraries below, each under its own 
 of the package that the build took the library from, which may also speak of files that are not used here. The licences
 that they refer to follow at the end. `apt-get source NAME=VERSION` fetches a library's source.
 
-libelf, of elfutils, is linked statically under the GNU Lesser General Public License, version 3 or later. To use another
-libelf, build syclcheck's source with -DSYCLCHECK_ARCHIVE_elf=/path/to/libelf.a.
+libelf, of elfutils, is linked statically under the GNU Lesser General Public License, version 3 or later. To use
+another libelf, build syclcheck's source with -DSYCLCHECK_ARCHIVE_elf=/path/to/libelf.a.
 
 Chart.js includes @kurkle/color, (c) Jukka Kurkela, under the same MIT licence. The programs also contain Boost (Boost
 Software License 1.0) and GCC's runtime libraries (GPL 3 with the GCC Runtime Library Exception), whose terms ask for no
@@ -31,7 +31,9 @@ def entry(title: str, text: str) -> str:
 
 
 def notices(files: list[Path]) -> str:
-    owners = {path: name for name, path in re.findall(r"^([^:]+).*: (/.*)", query("-S", *map(str, files)), re.MULTILINE)}
+    owners = {
+        path: name for name, path in re.findall(r"^([^:]+).*: (/.*)", query("-S", *map(str, files)), re.MULTILINE)
+    }
     text = PREFACE
     for file in files:
         if str(file) not in owners:
@@ -41,7 +43,8 @@ def notices(files: list[Path]) -> str:
             source = query("--show", "--showformat=${source:Package}=${source:Version}\n", package).split()[0]
             text += entry(source, Path(f"/usr/share/doc/{package}/copyright").read_text(encoding="utf-8"))
     for licence in sorted(set(re.findall(r"/usr/share/common-licenses/[\w.-]*\w", text))):
-        text += entry(licence, Path(licence).read_text(encoding="utf-8"))
+        if Path(licence).exists():
+            text += entry(licence, Path(licence).read_text(encoding="utf-8"))
     return text
 
 

@@ -1,6 +1,6 @@
 # Copy to .github/workflows/build.yml. The runner needs your toolchain, and syclcheck on PATH.
 name: build
-on: [push, pull_request]
+on: push
 
 permissions:
   contents: read

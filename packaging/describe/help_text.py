@@ -49,7 +49,7 @@ def rows(section: str) -> list[tuple[str, str]]:
 
 def read_option(head: str, text: str) -> Option:
     names, _, value = re.sub(r" (\.\.\.|REQUIRED|(Excludes|Needs):.*)", "", head).partition(" ")
-    choices = []
+    choices: list[str] = []
     if declared := re.search(r"\{(.*)\}", value):
         value, choices = declared[1].replace(",", "|"), declared[1].split(",")
     elif listed := re.search(r"(?:^|: )((?:[a-z]+, )*[a-z]+ or [a-z]+)$", re.sub(r" \(.*?\)", "", text)):
