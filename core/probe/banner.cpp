@@ -55,7 +55,8 @@ FactSet read_banner(std::string_view output, const std::string& origin) {
 CompilerReport report_of(const ProcessResult& result, const std::string& origin) {
   CompilerReport report;
   report.record = {"compiler", result.outcome, origin, result.problem};
-  if (result.outcome != Outcome::found) return report;
+  report.broke_down = result.outcome != Outcome::found;
+  if (report.broke_down) return report;
   report.compiler = read_banner(result.output, origin);
   if (!report.compiler.knows(Fact::compiler_family)) {
     constexpr size_t k_longest_quote = 200;

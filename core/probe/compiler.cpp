@@ -16,13 +16,17 @@ Ask way_to_ask(std::string_view family) {
 
 // Tries the way that the name suggests, then the one that the answer suggests, and last a plain --version.
 CompilerReport identify(const Interview& interview) {
+  if (interview.machine.scratch_file("probe.cpp").empty()) {
+    return {.record = {"compiler", Outcome::failed, interview.path,
+                       "cannot be asked, since no temporary file can be made in TMPDIR or /tmp"}};
+  }
   std::vector<Ask> tried;
   CompilerReport report;
   for (Ask ask = way_to_ask(guess_family(interview.path)); !has(tried, ask);
        ask = way_to_ask(report.compiler.text(Fact::compiler_family))) {
     tried.push_back(ask);
     report = ask(interview);
-    if (report.record.outcome == Outcome::timed_out) return report;
+    if (report.broke_down) return report;
   }
   if (report.compiler.knows(Fact::compiler_version) || report.compiler.knows(Fact::compiler_llvm)) return report;
   CompilerReport plain = report_of(interview.machine.run({interview.path, "--version"}, interview.environment),

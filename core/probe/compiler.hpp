@@ -11,6 +11,7 @@ struct CompilerReport {
   FactSet dry_run;  // Empty if there was none.
   std::string dry_run_key;
   ProbeRecord record;
+  bool broke_down = false;  // It did not run to its end.
 };
 
 // The program that `name` runs under this environment, behind ccache's links; empty if there is none.

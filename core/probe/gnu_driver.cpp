@@ -93,7 +93,6 @@ CompilerReport ask_gnu_driver(const Interview& interview) {
   const Options options =
       parse_options(Dialect::gnu, effective_arguments(command, hint, {}, interview.environment), command.directory);
   const std::string source = machine.scratch_file("probe.cpp");
-  if (source.empty()) return {};
   const std::string origin = interview.path + " -###";
   const ProcessResult result = machine.run(dry_run_arguments(interview, options, source), interview.environment);
   CompilerReport report = report_of(result, origin);

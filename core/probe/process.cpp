@@ -134,9 +134,8 @@ void read_status(int status, const Environment& environment, ProcessResult& resu
     result.problem = "crashed with signal " + std::to_string(WTERMSIG(status));
   } else if (result.exit_status != 0) {
     const std::string named = variable(environment, "TMPDIR");
-    const std::string folder = named.empty() ? "/tmp" : named;
-    if (const std::string lack = lack_of_room(folder, result.output); !lack.empty())
-      result.problem = "failed, and cannot write into " + printable(folder) + " (TMPDIR): " + lack;
+    if (const std::string lack = lack_of_room(named.empty() ? "/tmp" : named, result.output); !lack.empty())
+      result.problem = "failed, and cannot write its temporary files (TMPDIR): " + lack;
   }
   if (!result.problem.empty()) result.outcome = Outcome::failed;
 }
