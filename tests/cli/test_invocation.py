@@ -1,5 +1,6 @@
 """syclcheck's own options, and the program file itself."""
 
+import os
 import re
 import subprocess
 
@@ -76,6 +77,7 @@ def test_an_answer_that_cannot_be_written_is_an_error():
     assert (result.returncode, "No space left" in result.stderr) == (2, True)
 
 
+@pytest.mark.skipif("SYCLCHECK_SANITIZED" in os.environ, reason="the sanitizers need a shared libstdc++")
 def test_only_glibc_is_linked_dynamically():
     needed = re.findall(r"NEEDED.*\[(.*)\]", subprocess.check_output(["readelf", "-d", SYCLCHECK], text=True))
     assert "libc.so.6" in needed
