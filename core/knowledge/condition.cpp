@@ -65,6 +65,7 @@ Condition Condition::parse(const Json& document) {
 }
 
 Condition Condition::parse_test(std::span<const std::string> words) {
+  while (words.size() > 2 && words[0] == "not" && words[1] == "not") words = words.subspan(2);
   Condition condition;
   if (words.size() > 1 && words[0] == "not") {
     condition.m_kind = Kind::negation;
