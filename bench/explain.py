@@ -1,21 +1,15 @@
-#!/usr/bin/env python3
-"""Times `explain` on build logs of 1 GB beside grep, with our rules and with 2,000 more signatures.
+"""`explain` on long build logs."""
 
-Exits 1 past a goal.
-"""
-
-import argparse
-import os
 import random
-import string
-import subprocess
-import sys
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from timing import ROOT, Figure, peak_megabytes, report
+from figures import Figure, Goal
+from setting import SYCLCHECK, Setting
+from site_rules import signature, word, write_rules
+from timing import Program, costs
 
-FAILURE = "ptxas fatal   : Value 'sm_50' is not defined for option 'gpu-name'\nmake: *** [all] Error 2\n"
+FAILURE = "ptxas fatal   : Value 'sm_50' is not defined for option 'gpu-name'"
 WARNING = """In file included from /opt/intel/oneapi/compiler/2025.3/include/sycl/sycl.hpp:25:
 In file included from /usr/lib/gcc/x86_64-linux-gnu/13/../../../../include/c++/13/vector:66:
 {source}:{line}:9: {warning} unused variable 'error_code' [-Wunused-variable]
@@ -23,10 +17,6 @@ In file included from /usr/lib/gcc/x86_64-linux-gnu/13/../../../../include/c++/1
       |         ^~~~~~~~~~
 1 warning generated.
 """
-
-
-def word(draw: random.Random) -> str:
-    return "".join(draw.choices(string.ascii_lowercase, k=draw.randint(4, 12)))
 
 
 def one_compile(draw: random.Random, in_ci: bool) -> str:
@@ -44,55 +34,36 @@ def one_compile(draw: random.Random, in_ci: bool) -> str:
     return "".join(f"2026-07-18T16:39:29.1638475Z {line}\n" for line in text.splitlines()) if in_ci else text
 
 
-def write_log(size: int, in_ci: bool) -> None:
+def write_log(size: int, in_ci: bool, failure: str) -> int:
+    """Returns the number of the failure's line, which is the last but one."""
     draw = random.Random(1)
-    block = "".join(one_compile(draw, in_ci) for _ in range(20000))
-    with Path("build.log").open("w") as log:
-        for _ in range(size // len(block)):
-            log.write(block)
-        log.write(FAILURE)
+    block = "".join(one_compile(draw, in_ci) for _ in range(20000)).encode()
+    blocks = max(1, round(size / len(block)))
+    with Path("build.log").open("wb") as log:
+        log.writelines([block] * blocks)
+        log.write(f"{failure}\nmake: *** [all] Error 2\n".encode())
+    return blocks * block.count(b"\n") + 1
 
 
-def write_rules(count: int) -> None:
-    draw = random.Random(2)
-    Path("site").mkdir()
-    for number in range(count // 20):
-        signatures = [f"error: {word(draw)} {word(draw)} .* {word(draw)}" for _ in range(20)]
-        Path(f"site/{number}.toml").write_text(
-            f'schema_version = 1\nid = "site-{number}"\ntitle = "T"\nseverity = "error"\nstage = "build"\n'
-            f'evidence = "reported"\ncause = "C"\nfix = "F"\nsources = ["https://example.org"]\n{signatures = }\n'
-        )
+def measure(name: str, options: list[str], answer: str, repeats: int, megabytes: float = 64) -> Iterator[Figure]:
+    grep = Program(["grep", "-cE", "error|fatal|not found", "build.log"], 0, "^[1-9]")
+    ours, theirs = costs(
+        [Program([SYCLCHECK, "explain", "--no-probe", *options, "build.log"], 1, answer), grep], repeats
+    )
+    yield Figure(name, ours.seconds, "s", ("grep -cE", theirs.seconds), Goal(3, of_ratio=True))
+    yield Figure(f"{name}, memory", ours.megabytes, "MB", ("grep -cE", theirs.megabytes), Goal(megabytes))
 
 
-def best_seconds(command: list[str]) -> float:
-    """Its output is read, since grep stops at the first match when it writes to /dev/null."""
-    timed = ["/usr/bin/time", "--quiet", "--format=%e", *command]
-    return min(float(subprocess.run(timed, capture_output=True, text=True).stderr) for _ in range(5))
+def explain(setting: Setting) -> Iterator[Figure]:
+    """A verbose build log of 1 GB, plain and as CI writes it; then 2,000 more signatures, on at most 1 GB."""
+    size = setting.times(10**9)
+    for kind in ("plain", "CI"):
+        line = write_log(size, kind == "CI", FAILURE)
+        yield from measure(f"{size / 1e9:g} GB, {kind}", [], rf"cuda-arch-removed.*\b{line}\b", setting.repeats)
 
-
-def measure(syclcheck: str, size: int) -> list[Figure]:
-    write_rules(2000)
-    figures: list[Figure] = []
-    kinds: dict[str, list[str]] = {"plain": [], "CI": [], "plain, more rules": ["--rules", "site"]}
-    for kind, rules in kinds.items():
-        write_log(size, kind == "CI")
-        explain = [syclcheck, "explain", "--no-probe", *rules, "build.log"]
-        theirs, ours = best_seconds(["grep", "-cE", "error|fatal|not found", "build.log"]), best_seconds(explain)
-        print(f"{kind}: grep {theirs:.2f} s, explain {ours:.2f} s")
-        figures += [(f"{kind}: explain / grep", ours / theirs, 3), (f"{kind}: MB", peak_megabytes(explain), 64)]
-    return figures
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--syclcheck", type=Path, default=ROOT / "build/bin/syclcheck")
-    parser.add_argument("--megabytes", type=int, default=1000)
-    options = parser.parse_args()
-    syclcheck = options.syclcheck.resolve()
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
-        return report(measure(str(syclcheck), options.megabytes * 10**6))
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    draw, size = random.Random(2), min(size, 10**9)
+    groups = [[signature(draw) for _ in range(20)] for _ in range(setting.times(100))]
+    site = write_rules([f"{signatures = }" for signatures in groups])
+    line = write_log(size, False, groups[-1][-1].replace(".*", "and"))
+    name = f"{size / 1e9:g} GB, {20 * len(groups):,} more signatures"
+    yield from measure(name, site, rf"site-{len(groups) - 1}\b.*\b{line}\b", setting.repeats, 64 * setting.growth)

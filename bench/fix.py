@@ -1,50 +1,29 @@
-#!/usr/bin/env python3
-"""Times `fix` with the probes of every installed toolchain cached. Exits 1 past the goal.
+"""`fix` with the probes of every installed toolchain cached."""
 
-It needs hyperfine, and about 20 toolchains from scripts/install-toolchains, among them those that COMMANDS name.
-"""
-
-import argparse
-import os
-import subprocess
-import sys
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from timing import ROOT, Figure, median_seconds, report
-
-COMMANDS = {
-    "another toolkit": "{lab}/icpx-2025.3.2/bin/icpx -fsycl -fsycl-targets=nvptx64-nvidia-cuda "
-    "--cuda-path={lab}/cuda-13.1.115 -c",
-    "three changes": "{lab}/clang-16/bin/clang++ --cuda-path={lab}/cuda-13.1.115 --offload-arch=sm_110 -x cuda -c",
-}
+from figures import Figure, Goal
+from setting import SYCLCHECK, Setting
+from speed import DRY_RUN, FLAGS
+from timing import Program, milliseconds
 
 
-def measure(syclcheck: str, lab: Path) -> list[Figure]:
-    figures: list[Figure] = []
-    for name, template in COMMANDS.items():
-        fix = [syclcheck, "fix", "--search", str(lab), "--", *(word.format(lab=lab) for word in template.split())]
-        subprocess.run([*fix, "a.cpp"], check=True, capture_output=True)
-        # A new source each time keeps the whole answer from being replayed, so the search runs.
-        searched = ["sh", "-c", 'exec "$@" $$.cpp', "sh", *fix]
-        same, new, nothing = median_seconds([[*fix, "a.cpp"], searched, ["/bin/true"]], 30)
-        print(f"{name}: replayed {same / nothing:.0f} and searched {new / nothing:.0f} times /bin/true")
-        figures += [(f"{name}, replayed, ms", same * 1e3, 50), (f"{name}, searched, ms", new * 1e3, 50)]
-    return figures
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lab", type=Path, default=Path.home() / "toolchains")
-    parser.add_argument("--syclcheck", type=Path, default=ROOT / "build/bin/syclcheck")
-    arguments = parser.parse_args()
-    lab, syclcheck = arguments.lab.resolve(), arguments.syclcheck.resolve()
-    print(f"{len(list(lab.iterdir()))} toolchains")
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
-        os.environ.update(XDG_CACHE_HOME=scratch, TMPDIR=scratch)
-        return report(measure(str(syclcheck), lab))
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def fix(setting: Setting) -> Iterator[Figure]:
+    """Two failing commands among the same 20 toolchains. A new source file keeps the answer from being replayed."""
+    Path("kernel.cpp").touch()
+    clang = [f"{setting.lab}/clang-16/bin/clang++", "--offload-arch=sm_110", "-x", "cuda"]
+    commands = {
+        "another toolkit": ([f"{setting.icpx}/bin/icpx", *FLAGS], r"icpx [^\n]*--cuda-path=\S*/cuda-12\."),
+        "three changes": (clang, r"clang\+\+ (?![^\n]*sm_110)[^\n]*--cuda-path=\S*/cuda-12\."),
+    }
+    for name, (command, fixed) in commands.items():
+        argv = [SYCLCHECK, "fix", "--search", str(setting.lab), "--", *command, f"--cuda-path={setting.cuda}", "-c"]
+        programs = [
+            Program([*argv, source], 0, rf"Fix 1\n(?:  [^$][^\n]*\n)+  \$ \S*{fixed}")
+            for source in ("a.cpp", "{n}.cpp")
+        ]
+        dry_run, *times = milliseconds([DRY_RUN, *programs], rounds=5 * setting.repeats)
+        for way, ours in zip(("replayed", "searched"), times, strict=True):
+            figure = f"{name}, {way}, {setting.toolchains} toolchains"
+            yield Figure(figure, ours, "ms", ("icpx -###", dry_run), Goal(50 * setting.growth))

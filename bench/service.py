@@ -1,51 +1,26 @@
-#!/usr/bin/env python3
-"""Loads syclcheckd with wrk on loopback, beside nginx serving the same bytes. Exits 1 past a goal.
+"""Verdicts of the daemon under wrk, which has one thread on the same cores."""
 
-It needs wrk and nginx, and scripts/install-toolchains icpx-2025.3.2 cuda-13.1.115.
-"""
-
-import argparse
 import json
-import os
+import random
 import re
-import shutil
-import socket
 import statistics
 import subprocess
-import sys
-import tempfile
 import time
-import urllib.request
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-ROOT = Path(__file__).resolve().parent.parent
-CACHED = "/v1/verdict?command=icpx+-fsycl+-fsycl-targets=nvptx64-nvidia-cuda+kernel.cpp"
-NGINX = """daemon off; worker_processes auto; pid nginx.pid; error_log stderr; events {{}}
-http {{
-  access_log off; keepalive_requests 100000000; open_file_cache max=10; default_type application/json;
-  client_body_temp_path t; proxy_temp_path t; fastcgi_temp_path t; uwsgi_temp_path t; scgi_temp_path t;
-  server {{ listen 127.0.0.1:{port}; root .; }}
-}}
-"""
-# No two requests are alike: the counter is part of the driver's version, and picks the other facts.
-WHAT_IFS = """
-local compilers = {"icpx@2024.2.1", "icpx@2025.0.4", "icpx@2025.3.2", "dpcpp@6.1.0", "dpcpp@2022-06-30"}
-local toolkits = {"11.5", "11.8", "12.2", "12.4", "12.8", "12.9", "13.0"}
-local archs = {50, 70, 75, 80, 86, 89, 90, 120}
-local n = 0
-function init(arguments) n = tonumber(arguments[1]) end
-function request()
-  n = n + 1
-  return wrk.format("POST", "/v1/verdict", nil, string.format(
-    [[{"argv": ["icpx", "-fsycl", "-fsycl-targets=nvidia_gpu_sm_%d", "-O%d", "a.cpp"], "probe": false, "assume":
-      {"compiler": "%s", "cuda": "%s", "gcc": "%d", "device": "sm_%d", "nvidia-driver": "%d.%d"}}]],
-    archs[n % 8 + 1], n % 3, compilers[n % 5 + 1], toolkits[n % 7 + 1], 9 + n % 6, archs[n % 11 % 8 + 1],
-    520 + n % 13 * 5, n))
-end
-"""
+from figures import Figure, Goal, WrongAnswer, expect
+from servers import get, nginx, syclcheckd
+from setting import ROOT, SYCLCHECK, Setting
+
+VERDICT = "/v1/verdict"
+CACHED = f"{VERDICT}?command=icpx+-fsycl+-fsycl-targets=nvptx64-nvidia-cuda+kernel.cpp"
+SERVE_FILE = "root .; error_page 405 =200 $uri;"
+COMPILERS = ["icpx@2024.2.1", "icpx@2025.0.4", "icpx@2025.3.2", "dpcpp@6.1.0", "dpcpp@2022-06-30"]
+TOOLKITS = ["11.5", "11.8", "12.2", "12.4", "12.8", "12.9", "13.0"]
+ARCHS = ["sm_50", "sm_70", "sm_75", "sm_80", "sm_86", "sm_89", "sm_90", "sm_120"]
 
 
 class Load(NamedTuple):
@@ -54,111 +29,85 @@ class Load(NamedTuple):
     p99_ms: float
 
 
-def group(pattern: str, text: str) -> str:
-    found = re.search(pattern, text, re.MULTILINE)
-    if not found:
-        sys.exit(f"no {pattern} in: {text}")
-    return found[1]
+def wrk(port: int, path: str, connections: int, seconds: int, *arguments: str) -> Load:
+    options = ["--threads=1", f"--connections={connections}", f"--duration={seconds}s", "--timeout=30s"]
+    argv = ["wrk", *options, f"--script={ROOT}/bench/load.lua", f"http://127.0.0.1:{port}{path}", "--", *arguments]
+    output = subprocess.run(argv, check=True, capture_output=True, text=True).stdout
+    requests, failed, microseconds, p99 = map(int, output.splitlines()[-1].split())
+    if failed or not requests:
+        raise WrongAnswer(f"not every request got a 200:\n{output}")
+    return Load(requests, requests / microseconds * 1e6, p99 / 1000)
 
 
-def wrk(url: str, seconds: int, first: int | None = None) -> Load:
-    """With `first`, distinct what-ifs from that number on."""
-    script = [] if first is None else ["--script", "what-ifs.lua", "--", str(first)]
-    command = ["wrk", "--threads=1", "--connections=64", f"--duration={seconds}s", "--latency", url, *script]
-    report = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    if "Non-2xx" in report or "Socket errors" in report:
-        sys.exit(f"some requests failed: {report}")
-    p99 = float(group(r"99% +([\d.]+)", report)) * {"us": 1e-3, "ms": 1, "s": 1e3}[group(r"99% +[\d.]+(\w+)", report)]
-    return Load(int(group(r"(\d+) requests in", report)), float(group(r"Requests/sec: +(\S+)", report)), p99)
+def metric(port: int, name: str) -> int:
+    return int(re.findall(rf"(?m)^syclcheck_{re.escape(name)} (\d+)", get(port, "/metrics").decode())[0])
 
 
-def get(url: str) -> str:
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as answer:
-        return str(answer.read().decode())
+def gist(verdict: dict[str, Any]) -> list[str]:
+    return [verdict["status"], *(f"{finding['rule']}: {finding['cause']}" for finding in verdict["findings"])]
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as unused:
-        return int(unused.getsockname()[1])
+def daemon(setting: Setting) -> Iterator[Figure]:
+    """One cached verdict over 64 connections, with the 20 toolchains watched. nginx serves the same bytes as a file."""
+    connections, seconds = setting.times(64, least=64), min(3, setting.times(3))
+    with syclcheckd(f"--max-connections={max(1024, 2 * connections)}") as server:
+        verdict = get(server.port, CACHED)
+        expect("the first finding", gist(json.loads(verdict))[1].partition(":")[0], "cuda-arch-removed")
+        with nginx(SERVE_FILE, file=verdict) as peer:
+            loads = [wrk(port, CACHED, connections, seconds) for _ in range(3) for port in (server.port, peer)]
+        ours, theirs = loads[::2], loads[1::2]
+        counted = metric(server.port, 'verdicts_total{status="incompatible"}')
+        expect("answers that were not `incompatible`", max(0, sum(load.requests for load in ours) - counted), 0)
+        expect("the verdict afterwards", get(server.port, CACHED), verdict)
+    rate, peer_rate = (statistics.median(load.rate for load in some) for some in (ours, theirs))
+    p99, peer_p99 = (statistics.median(load.p99_ms for load in some) for some in (ours, theirs))
+    name = f"cached, {connections} connections"
+    yield Figure(name, rate, "/s", ("nginx", peer_rate), Goal(0.5, of_ratio=True, at_least=True))
+    yield Figure(f"{name}, 99th percentile", p99, "ms", ("nginx", peer_p99), Goal(5 * setting.growth))
 
 
-@contextmanager
-def serving(command: list[str], port: int) -> Iterator[int]:
-    with subprocess.Popen(command) as process:
-        try:
-            while process.poll() is None:
-                with socket.socket() as trial:
-                    if trial.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.05)
-            yield process.pid
-        finally:
-            process.terminate()
+def random_what_if(draw: random.Random) -> str:
+    """A request whose driver's version ends in %d."""
+    argv = ["icpx", "-fsycl", f"-fsycl-targets=nvidia_gpu_{draw.choice(ARCHS)}", f"-O{draw.randrange(3)}", "a.cpp"]
+    parts = {"compiler": draw.choice(COMPILERS), "cuda": draw.choice(TOOLKITS), "gcc": str(draw.randint(9, 14))}
+    parts |= {"device": draw.choice(ARCHS), "nvidia-driver": f"{draw.randrange(520, 585, 5)}.%d"}
+    return json.dumps({"argv": argv, "probe": False, "assume": parts})
 
 
-def megabytes(pid: int, field: str) -> float:
-    return int(group(rf"^{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())) / 1024
+def answer_of_cli(body: str) -> list[str]:
+    request = json.loads(body)
+    assumed = [f"--assume={key}={value}" for key, value in request["assume"].items()]
+    argv = [SYCLCHECK, "--no-probe", "--format=json", *assumed, "--", *request["argv"]]
+    return gist(json.loads(subprocess.run(argv, capture_output=True).stdout))
 
 
-def measure_cached(url: str) -> list[tuple[str, float, str, float]]:
-    verdict = get(url + CACHED)
-    if json.loads(verdict)["status"] != "incompatible":
-        sys.exit(f"expected the verdict `incompatible`, and got: {verdict}")
-    Path("v1").mkdir()
-    Path("v1/verdict").write_text(verdict)
-    port = free_port()
-    Path("nginx.conf").write_text(NGINX.format(port=port))
-    with serving([shutil.which("nginx") or "/usr/sbin/nginx", "-p", os.getcwd(), "-c", "nginx.conf"], port):
-        rounds = [(wrk(url + CACHED, 3), wrk(f"http://127.0.0.1:{port}{CACHED}", 3)) for _ in range(3)]
-    ours, theirs = (statistics.median(load.rate for load in loads) for loads in zip(*rounds, strict=True))
-    print(f"{len(verdict)} bytes: syclcheckd {ours:.0f}/s, nginx {theirs:.0f}/s")
-    return [
-        ("cached verdicts / nginx", ours / theirs, ">=", 0.5),
-        ("cached verdicts, p99 in ms", statistics.median(load.p99_ms for load, _ in rounds), "<=", 5),
-    ]
-
-
-def measure_distinct(url: str, pid: int, count: int) -> list[tuple[str, float, str, float]]:
-    hits = r"^syclcheck_verdict_cache_hits_total (\d+)"
-    hits_before = group(hits, get(f"{url}/metrics"))
-    Path("what-ifs.lua").write_text(WHAT_IFS)
+def what_if(setting: Setting) -> Iterator[Figure]:
+    """100,000 what-ifs over 64 connections, no two alike. Two a second are held against the CLI's answers."""
+    draw, count, seconds = random.Random(1), setting.times(100_000), min(3, setting.times(3))
+    bodies = [random_what_if(draw) for _ in range(20_000)]
+    Path("bodies").write_text("\n".join(bodies))
     loads: list[Load] = []
     sizes: list[float] = []
-    while sum(load.requests for load in loads) < count:
-        loads.append(wrk(url, 10, first=len(loads) * 10_000_000))
-        sizes.append(megabytes(pid, "VmRSS"))
-    if group(hits, get(f"{url}/metrics")) != hits_before:
-        sys.exit("some what-ifs came from the cache")
-    print(
-        f"{sum(load.requests for load in loads)} what-ifs; MB every 10 s: {' '.join(f'{size:.0f}' for size in sizes)}"
+    samples: dict[str, bytes] = {}
+    with syclcheckd() as server, ThreadPoolExecutor() as background:
+        while (done := sum(load.requests for load in loads)) < count or len(loads) < 2:
+            first = done + 1000 * (len(loads) + 1) + 10**6  # Past those that wrk cut off, and past the samples.
+            load = background.submit(wrk, server.port, VERDICT, 64, seconds, "bodies", str(first))
+            for _ in range(2 * seconds):
+                body = random_what_if(draw) % len(samples)
+                samples[body] = get(server.port, VERDICT, body)
+                time.sleep(0.4)
+            loads.append(load.result())
+            sizes.append(server.megabytes("VmRSS"))
+        expect("what-ifs from the cache", metric(server.port, "verdict_cache_hits_total"), 0)
+        peak = server.megabytes("VmHWM")
+    for body, answer in samples.items():
+        expect(body, gist(json.loads(answer)), answer_of_cli(body))
+    with nginx(SERVE_FILE, file=sorted(samples.values(), key=len)[len(samples) // 2]) as port:
+        peer = wrk(port, VERDICT, 64, seconds, "bodies", "0")
+    rate = statistics.median(load.rate for load in loads)
+    yield Figure(f"{done:,} distinct", rate, "/s", ("nginx", peer.rate), Goal(5000, at_least=True))
+    yield Figure("peak memory", peak, "MB", goal=Goal(100))
+    yield Figure(
+        "memory at the end", sizes[-1], "MB", ("halfway", sizes[(len(sizes) - 1) // 2]), Goal(1.1, of_ratio=True)
     )
-    return [
-        ("distinct what-ifs a second", statistics.median(load.rate for load in loads), ">=", 5000),
-        ("peak memory, MB", megabytes(pid, "VmHWM"), "<=", 100),
-        ("memory at the end / halfway", sizes[-1] / sizes[(len(sizes) - 1) // 2], "<=", 1.1),
-    ]
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lab", type=Path, default=Path.home() / "toolchains")
-    parser.add_argument("--syclcheckd", type=Path, default=ROOT / "build/bin/syclcheckd")
-    parser.add_argument("--requests", type=int, default=1_000_000, help="how many distinct what-ifs, at least")
-    arguments = parser.parse_args()
-    lab, port = arguments.lab.resolve(), free_port()
-    daemon = [str(arguments.syclcheckd.resolve()), "--listen", f"127.0.0.1:{port}", "--data=.", "--log-level=warning"]
-    os.environ["PATH"] = f"{lab}/icpx-2025.3.2/bin:{lab}/cuda-13.1.115/bin:{os.environ['PATH']}"
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chmod(scratch, 0o755)  # For nginx's workers.
-        os.chdir(scratch)
-        with serving(daemon, port) as pid:
-            url = f"http://127.0.0.1:{port}"
-            figures = measure_cached(url) + measure_distinct(url, pid, arguments.requests)
-    missed = [name for name, value, side, goal in figures if (value < goal if side == ">=" else value > goal)]
-    for name, value, side, goal in figures:
-        print(f"{name:34}{value:10.2f}   goal {side} {goal:g}{'   MISSED' if name in missed else ''}")
-    return 1 if missed else 0
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -1,18 +1,15 @@
 """A simulated fleet for the benchmarks: a real snapshot of this machine, given made-up GPUs, drivers and kernels."""
 
 import asyncio
+import csv
 import json
 import os
-import socket
 import subprocess
-import time
-import urllib.error
-import urllib.request
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
-from timing import ROOT
+from servers import get
+from setting import SYCLCHECK, Setting
 
 COMMAND = ["icpx", "-fsycl", "-fsycl-targets=nvidia_gpu_sm_80", "a.cpp"]
 DRIVERS = [
@@ -27,74 +24,55 @@ DRIVERS = [
     "575.57.08",
     "580.65.06",
 ]
+ARCHS = ["sm_80", "sm_90", "sm_70"]
+# Configurations whose numbers are this far apart differ only in their kernel.
+KINDS = len(DRIVERS) * len(ARCHS)
 
 
 def facts(**values: object) -> dict[str, Any]:
     return {name.replace("_", ".", 1): {"value": value, "origin": "simulated"} for name, value in values.items()}
 
 
-def report_endings(icpx: Path, configurations: int) -> list[bytes]:
-    """For each configuration, all of a report that follows the host's name."""
-    environment = {"PATH": f"{icpx}/bin:/usr/bin:/bin"}
-    probe = [str(ROOT / "build/bin/syclcheck"), "probe", "--timeout=60", "--", *COMMAND]
+def snapshots(setting: Setting, configurations: int) -> Iterator[str]:
+    """As JSON, without the host's name."""
+    environment = {"PATH": f"{setting.real_lab}/icpx-2025.3.2/bin:/usr/bin:/bin"}
+    probe = [SYCLCHECK, "probe", "--timeout=60", "--", *COMMAND]
     snapshot = json.loads(subprocess.check_output(probe, env=environment))
-    # A node has a toolkit or two, and not the lab's dozens.
+    # A node has a toolkit or two, and not the lab's dozen.
     snapshot["cuda"] = [one for one in snapshot["cuda"] if one["cuda.version"]["value"].startswith("12.4")][:1]
+    if not snapshot["cuda"]:
+        raise FileNotFoundError(f"{setting.real_lab} has no icpx with CUDA 12.4 beside it")
     snapshot["cuda"][0].update(facts(cuda_is_default=True))
-    snapshot["gcc"], snapshot["dry_runs"] = (
-        snapshot["gcc"][:2],
-        {key: run for key, run in snapshot["dry_runs"].items() if "sm_80" not in key},
-    )
+    snapshot["gcc"] = snapshot["gcc"][:2]
+    snapshot["dry_runs"] = {key: run for key, run in snapshot["dry_runs"].items() if "sm_80" not in key}
     for compiler in snapshot["compilers"]:
         compiler.update(facts(runtime_backends=["cuda", "opencl"]))
     del snapshot["host"]
-    endings = []
     for number in range(configurations):
-        snapshot["system"].update(facts(system_kernel=f"6.1.{number // 30}"))
-        snapshot["drivers"].update(facts(nvidia_present=True, nvidia_error="0", nvidia_driver=DRIVERS[number % 10]))
-        arch = ["sm_80", "sm_90", "sm_70"][number // 10 % 3]
+        kernel, kind = divmod(number, KINDS)
+        arch, driver = ARCHS[kind // len(DRIVERS)], DRIVERS[kind % len(DRIVERS)]
+        snapshot["system"].update(facts(system_kernel=f"6.1.{kernel}"))
+        snapshot["drivers"].update(facts(nvidia_present=True, nvidia_error="0", nvidia_driver=driver))
         snapshot["devices"] = [
             facts(device_vendor="nvidia", device_name="A GPU", device_arch=arch, device_backends=["cuda"])
         ]
-        text = json.dumps(snapshot, separators=(",", ":"))
-        endings.append(f'",{text[1:]},"commands":{json.dumps([COMMAND])}}}'.encode())
-    return endings
+        yield json.dumps(snapshot, separators=(",", ":"))
 
 
-def report(name: str, number: int, ending: bytes) -> bytes:
-    labels = json.dumps({"rack": f"r{number % 500}", "team": f"t{number % 7}"})
-    return (
-        f'{{"id":"{os.urandom(8).hex()}","host":"{name}","labels":{labels},"snapshot":{{"host":"{name}'.encode()
-        + ending
-    )
+def report_ending(snapshot: str) -> bytes:
+    """All of a report that follows the host's name."""
+    return f'",{snapshot[1:]},"commands":{json.dumps([COMMAND])}}}'.encode()
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+def report(host: int, ending: bytes) -> tuple[str, bytes]:
+    name, labels = f"node-{host}", f'{{"rack":"r{host % 500}","team":"t{host % 7}"}}'
+    start = f'{{"id":"{os.urandom(8).hex()}","host":"{name}","labels":{labels},"snapshot":{{"host":"{name}'
+    return name, start.encode() + ending
 
 
-def get(port: int, path: str) -> bytes:
-    with urllib.request.urlopen(f"http://127.0.0.1:{port}{path}") as answer:
-        return bytes(answer.read())
-
-
-def wait_until_up(port: int) -> None:
-    for _ in range(3000):
-        try:
-            get(port, "/v1/hosts?limit=0")
-        except (OSError, urllib.error.URLError):
-            time.sleep(0.02)
-        else:
-            return
-    raise SystemExit(f"nothing answers on port {port}")
-
-
-def start_daemon(port: int, database: str) -> subprocess.Popen[bytes]:
-    argv = [str(ROOT / "build/bin/syclcheckd"), "--listen", f"127.0.0.1:{port}", "--database", database]
-    daemon = subprocess.Popen(argv, stderr=subprocess.DEVNULL)
-    wait_until_up(port)
-    return daemon
+def statuses_of_hosts(port: int) -> dict[str, str]:
+    rows = csv.DictReader(get(port, "/v1/hosts?format=csv").decode().splitlines())
+    return {row["host"]: row["status"] for row in rows}
 
 
 async def send_reports(

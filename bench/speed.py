@@ -1,19 +1,65 @@
-#!/usr/bin/env python3
-"""Times syclcheck beside `icpx -###` on the same command, and on a large compilation database. Exits 1 past a goal.
+"""Verdicts of the CLI: on one command, with more rules, and on a large build."""
 
-It needs hyperfine, and scripts/install-toolchains icpx-2025.3.2 cuda-13.1.115.
-"""
-
-import argparse
 import json
-import os
+import random
 import sys
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from timing import ROOT, Figure, median_seconds, peak_megabytes, report
+from figures import Figure, Goal
+from setting import SYCLCHECK, Setting
+from site_rules import signature, write_rules
+from timing import NOTHING, Program, costs, milliseconds, run
 
 FLAGS = ["-fsycl", "-fsycl-targets=nvptx64-nvidia-cuda"]
+FAILING = ["icpx", *FLAGS, "kernel.cpp"]
+FAULT = "^incompatible.*cuda-arch-removed"
+DRY_RUN = Program([*FAILING, "-###"], prints="ptxas")
+
+
+def verdict(setting: Setting) -> Iterator[Figure]:
+    """icpx commands with 20 toolchains beside the compiler. More than 20 are hard-linked copies of those."""
+    Path("kernel.cpp").touch()
+    for_cuda_12 = [*FAILING, f"--cuda-path={setting.lab}/cuda-12.4.131"]
+    cached = {
+        "fails": Program([SYCLCHECK, "--", *FAILING], 1, FAULT),
+        "passes": Program([SYCLCHECK, "--", "icpx", "-fsycl", "kernel.cpp"], 0, "^(compatible|validated)"),
+        "passes with CUDA": Program([SYCLCHECK, "--", *for_cuda_12], 0, "^(compatible|validated|risky)"),
+    }
+    nothing, *times = milliseconds([NOTHING, *cached.values()], rounds=20, runs=20)
+    for outcome, ours in zip(cached, times, strict=True):
+        name = f"cached, {outcome}, {setting.toolchains} toolchains"
+        yield Figure(name, ours, "ms", ("/bin/true", nothing), Goal(2, of_ratio=True))
+    yield Figure(
+        "cached, memory", run(cached["fails"]).megabytes, "MB", ("icpx -###", run(DRY_RUN).megabytes), Goal(30)
+    )
+
+    new_source = Program([SYCLCHECK, "--", "icpx", *FLAGS, "{n}.cpp"], 1, FAULT)
+    no_cache = Program([SYCLCHECK, "--no-cache", "--", *FAILING], 1, FAULT)
+    dry_run, warm, new, cold = milliseconds([DRY_RUN, cached["fails"], new_source, no_cache], rounds=20)
+    yield Figure("cached, fails", warm, "ms", ("icpx -###", dry_run), Goal(1 / 8, of_ratio=True))
+    yield Figure("a new source file, probes cached", new, "ms", ("icpx -###", dry_run))
+    yield Figure("cold", cold, "ms", ("icpx -###", dry_run), Goal(3, of_ratio=True))
+
+
+def rules(setting: Setting) -> Iterator[Figure]:
+    """A verdict with 1,000 rules of a site, about as many as are built in. Two in five have a condition."""
+    Path("kernel.cpp").touch()
+    draw, count = random.Random(2), setting.times(1000)
+    triggers = [
+        f'when.all = ["target.kind == nvptx", "cuda.version >= 12", "flags.switches has -fsite-{number}"]'
+        if number % 5 < 2
+        else f"signatures = {[signature(draw)]}"
+        for number in range(count - 1)
+    ]
+    site = write_rules([*triggers, 'when.all = ["target.kind == nvptx"]'])
+    command = ["--", f"{setting.real_lab}/icpx-2025.3.2/bin/icpx", *FAILING[1:]]
+    ways: dict[str, list[str]] = {"cached": [], "cold": ["--no-cache"]}
+    for name, options in ways.items():
+        plain = Program([SYCLCHECK, *options, *command], 1, FAULT)
+        more = Program([SYCLCHECK, *options, *site, *command], 1, rf"site-{count - 1}\b")
+        theirs, ours = milliseconds([plain, more], rounds=5, runs=1 if options else 10)
+        yield Figure(f"{name}, {count:,} more rules", ours, "ms", ("without them", theirs))
 
 
 def write_build(folder: Path, count: int) -> None:
@@ -36,38 +82,15 @@ def write_build(folder: Path, count: int) -> None:
     (folder / "build.ninja").write_text("\n".join(edges))
 
 
-def measure(syclcheck: str, count: int) -> list[Figure]:
-    Path("kernel.cpp").touch()
-    build = ["icpx", *FLAGS, "kernel.cpp"]
-    cached, cold = [syclcheck, "--", *build], [syclcheck, "--no-cache", "--", *build]
-    dry_run, warm, fresh, nothing = median_seconds([[*build, "-###"], cached, cold, ["/bin/true"]], 60)
-    print(f"icpx -###: {dry_run * 1e3:.1f} ms; cached: {warm * 1e3:.2f} ms; cold: {fresh * 1e3:.1f} ms", end="")
-    print(f"; /bin/true: {nothing * 1e3:.2f} ms")
+def build(setting: Setting) -> Iterator[Figure]:
+    """-p on a Ninja build of 50,000 commands, without the cache. The peer reads only compile_commands.json."""
+    count = 400 * setting.times(125)
     write_build(Path("build").resolve(), count)
-    large = [syclcheck, "--no-cache", "-p", "build"]
-    return [
-        ("cached verdict / icpx -###", warm / dry_run, 1 / 8),
-        ("cached verdict, MB", peak_megabytes(cached), 30),
-        ("cold verdict / icpx -###", fresh / dry_run, 3),
-        (f"{count} commands, cold, seconds", median_seconds([large], 3)[0], 2 * count / 50000),
-        (f"{count} commands, cold, MB", peak_megabytes(large), 300 * count / 50000),
-    ]
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--lab", type=Path, default=Path.home() / "toolchains")
-    parser.add_argument("--syclcheck", type=Path, default=ROOT / "build/bin/syclcheck")
-    parser.add_argument("--commands", type=int, default=50000)
-    arguments = parser.parse_args()
-    lab, syclcheck = arguments.lab.resolve(), arguments.syclcheck.resolve()
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
-        path = f"{lab}/icpx-2025.3.2/bin:{lab}/cuda-13.1.115/bin:{os.environ['PATH']}"
-        os.environ.update(PATH=path, XDG_CACHE_HOME=scratch, TMPDIR=scratch)
-        figures = measure(str(syclcheck), arguments.commands)
-    return report(figures)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    each_configuration = rf'(.*?"count": {count // 8}\b){{8}}'
+    right = rf'(?=.*"status": "incompatible")(?=.*cuda-arch-removed){each_configuration}'
+    check = Program([SYCLCHECK, "--no-cache", "--format=json", "-p", "build"], 1, f"^{right}")
+    load = "import json; print(len(json.load(open('build/compile_commands.json'))))"
+    ours, theirs = costs([check, Program([sys.executable, "-c", load], 0, f"^{count}$")], setting.repeats)
+    name, peer = f"{count:,} commands", "Python's json.load"
+    yield Figure(name, ours.seconds, "s", (peer, theirs.seconds), Goal(2 * setting.growth))
+    yield Figure(f"{name}, memory", ours.megabytes, "MB", (peer, theirs.megabytes), Goal(300 * setting.growth))

@@ -1,31 +1,76 @@
-"""What the benchmarks of the CLI share. They need hyperfine and GNU time."""
+"""Times programs in turn, so that drift falls on all alike, and checks what they answer."""
 
 import json
+import os
+import re
 import shlex
+import statistics
 import subprocess
-import sys
+import time
 from pathlib import Path
+from typing import NamedTuple
 
-ROOT = Path(__file__).resolve().parent.parent
-# A name, a value and the most that it may be.
-Figure = tuple[str, float, float]
-
-
-def median_seconds(commands: list[list[str]], runs: int) -> list[float]:
-    options = ["--shell=none", "--ignore-failure", "--warmup=2", f"--runs={runs}", "--export-json=times.json"]
-    subprocess.run(["hyperfine", *options, *map(shlex.join, commands)], check=True, capture_output=True)
-    return [float(result["median"]) for result in json.loads(Path("times.json").read_text())["results"]]
+from figures import WrongAnswer, expect
 
 
-def peak_megabytes(command: list[str], status: int = 1) -> float:
-    """Of the process or its largest child. GNU time starts it, since a child of Python would inherit Python's peak."""
-    result = subprocess.run(["/usr/bin/time", "--quiet", "--format=%M", *command], capture_output=True, text=True)
-    if result.returncode != status:
-        sys.exit(f"expected exit status {status}, and got: {result.stdout}{result.stderr}")
-    return int(result.stderr.split()[-1]) / 1024
+class Program(NamedTuple):
+    """In `argv`, {n} stands for a number that is new each time. A right output matches the pattern `prints`."""
+
+    argv: list[str]
+    status: int = 0
+    prints: str = ""
+
+    def words(self) -> list[str]:
+        return [word.replace("{n}", str(time.monotonic_ns())) for word in self.argv]
 
 
-def report(figures: list[Figure]) -> int:
-    for name, value, goal in figures:
-        print(f"{name:34}{value:9.3f}   goal {goal:g}{'' if value <= goal else '   MISSED'}")
-    return 0 if all(value <= goal for _, value, goal in figures) else 1
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+NOTHING = Program(["/bin/true"])
+
+
+def run(program: Program) -> Cost:
+    """The memory is of the process or its largest child. GNU time starts it, since Python's child has Python's peak."""
+    began = time.monotonic()
+    result = subprocess.run(["/usr/bin/time", "-q", "-f", "\n%M", *program.words()], capture_output=True, text=True)
+    seconds = time.monotonic() - began
+    errors, _, kilobytes = result.stderr.rstrip().rpartition("\n")
+    if result.returncode in (126, 127):
+        raise OSError(errors.strip())
+    if result.returncode != program.status or not re.search(program.prints, result.stdout + errors, re.DOTALL):
+        raise WrongAnswer(
+            f"{shlex.join(program.argv)} should exit with {program.status} and print `{program.prints}`. "
+            f"It exited with {result.returncode}:\n{result.stdout + errors:.2000}"
+        )
+    return Cost(seconds, int(kilobytes) / 1024)
+
+
+def costs(programs: list[Program], repeats: int) -> list[Cost]:
+    """For programs that take seconds: the median time and the peak memory of each."""
+    os.sync()  # Or writing their input back would take a share.
+    rounds = [[run(program) for program in programs] for _ in range(repeats)]
+    return [
+        Cost(statistics.median(cost.seconds for cost in some), max(cost.megabytes for cost in some))
+        for some in zip(*rounds, strict=True)
+    ]
+
+
+def milliseconds(programs: list[Program], rounds: int, runs: int = 1) -> list[float]:
+    """For quick ones: medians by hyperfine. It shows each run's exit status; the output is checked before and after."""
+    for program in programs:
+        run(program)
+    turns = [shlex.join(program.words()) for _ in range(rounds) for program in programs]
+    options = ["--shell=none", "--ignore-failure", f"--runs={runs}", "--export-json=times.json"]
+    subprocess.run(["hyperfine", *options, *turns], check=True, capture_output=True, text=True)
+    results = json.loads(Path("times.json").read_text())["results"]
+    medians = []
+    for index, program in enumerate(programs):
+        own = results[index :: len(programs)]
+        statuses = {status for result in own for status in result["exit_codes"]}
+        expect(f"the exit statuses of {shlex.join(program.argv)}", statuses, {program.status})
+        run(program)
+        medians.append(1000 * statistics.median(seconds for result in own for seconds in result["times"]))
+    return medians
