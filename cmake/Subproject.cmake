@@ -1,5 +1,5 @@
-# All that another project gets from FetchContent or add_subdirectory(): syclcheck_verify(), and no target, flag, test or
-# install rule.
+# All that another project gets from FetchContent or add_subdirectory(): syclcheck_verify(), and no target, flag, test
+# or install rule.
 include("${CMAKE_CURRENT_LIST_DIR}/SyclCheck.cmake")
 set_property(GLOBAL PROPERTY SYCLCHECK_BINARY_DIR "${CMAKE_CURRENT_BINARY_DIR}/cli")
 

@@ -11,3 +11,5 @@ if(CPACK_GENERATOR STREQUAL "DEB")
 endif()
 include("${CMAKE_CURRENT_LIST_DIR}/../server/systemd/Units.cmake")
 syclcheck_write_units("${root}" "${prefix}/${CPACK_SYCLCHECK_BINDIR}")
+# The folders were made under the packer's umask, and tar would hand that on to /usr/local/bin.
+execute_process(COMMAND chmod -R go=u,go-w "${CPACK_TEMPORARY_DIRECTORY}" COMMAND_ERROR_IS_FATAL ANY)
