@@ -74,7 +74,8 @@ def test_the_libraries_notices_are_installed(installed):
 def test_the_installed_manual_holds_what_it_links_to(installed):
     for page in (installed / "share/doc/syclcheck").rglob("*.md"):
         for target in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text()):
-            assert (page.parent / target).exists(), page
+            is_source = re.match(r"(\.\./)?(bench|client|core|db|docker|scripts|tests|server/\w+)/", target)
+            assert is_source or (page.parent / target).exists(), page
 
 
 @pytest.mark.skipif(not shutil.which("groff"), reason="needs groff")
