@@ -1,5 +1,5 @@
 # What is installed beside the programs, and the packages that CPack makes of it all.
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_program(SYCLCHECK_PYTHON python3 REQUIRED)
 set(data "${CMAKE_INSTALL_DATADIR}")
 set(manual "${CMAKE_INSTALL_DOCDIR}")
 set(made "${CMAKE_CURRENT_BINARY_DIR}")
@@ -10,7 +10,7 @@ foreach(program syclcheck syclcheckd)
   set(files "${made}/${program}.1.gz" "${made}/${program}.bash" "${made}/_${program}" "${made}/${program}.fish")
   add_custom_command(
     OUTPUT ${files}
-    COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/describe" "$<TARGET_FILE:${program}>" "${made}"
+    COMMAND "${SYCLCHECK_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/describe" "$<TARGET_FILE:${program}>" "${made}"
     DEPENDS ${program} ${describe}
     COMMENT "Writing the man page and the completions of ${program}"
     VERBATIM)
@@ -34,7 +34,7 @@ if(SYCLCHECK_DPKG_QUERY)
   set(notices "${made}/third-party-notices.txt")
   add_custom_command(
     OUTPUT "${notices}"
-    COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/notices.py" "${notices}" ${third_party_files}
+    COMMAND "${SYCLCHECK_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/notices.py" "${notices}" ${third_party_files}
             "${SYCLCHECK_MITHRIL}" "${SYCLCHECK_CHART}"
     DEPENDS notices.py syclcheck syclcheckd
     COMMENT "Collecting the libraries' notices"
