@@ -35,6 +35,14 @@ std::string aspect_name(std::uint32_t number) {
   return k_names.contains(number) ? k_names.at(number) : "aspect " + std::to_string(number);
 }
 
+// Where the first entries of an array are. They are counted, since the addresses in a damaged file may wrap round.
+std::vector<Address> entries(Address first, Address end, size_t size) {
+  constexpr size_t k_most = 64;
+  std::vector<Address> places(first < end ? std::min((end - first) / size, k_most) : 0);
+  for (size_t i = 0; i < places.size(); ++i) places[i] = first + i * size;
+  return places;
+}
+
 class ImageReader {
  public:
   explicit ImageReader(const ElfFile& file) : m_file(file), m_relocations(file.relative_relocations()) {}
@@ -43,7 +51,7 @@ class ImageReader {
   std::map<Address, Image> read(const ElfFile::Section& list) {
     constexpr std::uint64_t k_most_images = 200'000;
     if (list.size / 16 > k_most_images) throw InputError("it holds more than the limit of 200,000 SYCL images");
-    for (Address entry = list.address; entry + 16 <= list.address + list.size; entry += 16) m_images[pointer(entry)];
+    for (size_t entry = 0; entry < list.size / 16; ++entry) m_images[pointer(list.address + 16 * entry)];
     m_images.erase(0);
     m_undescribed = m_images.size();
     for (const auto& [place, value] : m_relocations) consider(place, value);
@@ -68,8 +76,8 @@ class ImageReader {
 
   void scan(const ElfFile::Section& section) {
     constexpr size_t k_piece = size_t{1} << 20;
-    const Address end = section.address + section.size;
-    for (Address start = (section.address + 7) / 8 * 8; start < end && m_undescribed > 0; start += k_piece) {
+    for (size_t inside = -section.address % k_pointer; inside < section.size && m_undescribed > 0; inside += k_piece) {
+      const Address start = section.address + inside;
       const std::string block = m_file.read_at(start, k_piece);
       const Address lowest = m_images.begin()->first;
       const Address span = m_images.rbegin()->first - lowest;
@@ -105,12 +113,10 @@ class ImageReader {
 
   // A set is a name and a range of properties; a property is a name, a value, a type and a size.
   void read_requirements(Address first_set, Address end, Image& image) const {
-    constexpr size_t k_most = 64;
-    for (Address set = first_set; set < std::min(end, first_set + k_most * 24); set += 24) {
+    for (const Address set : entries(first_set, end, 24)) {
       if (text(set) != "SYCL/device requirements") continue;
-      const Address first = pointer(set + k_pointer);
-      const Address last = std::min(pointer(set + 2 * k_pointer), first + k_most * 32);
-      for (Address property = first; property < last; property += 32) read_property(property, image);
+      for (const Address property : entries(pointer(set + k_pointer), pointer(set + 2 * k_pointer), 32))
+        read_property(property, image);
     }
   }
 
