@@ -1,8 +1,12 @@
 # Programs and libraries that pose as a vendor's. The tests find them in <build>/tests/standins.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  add_compile_options(-fno-sanitize=all)
+  add_link_options(-fno-sanitize=all)
+endif()
 add_executable(standin-tool tool.cpp)
-add_library(standin-nvidia MODULE nvidia.cpp)
-add_library(standin-opencl MODULE opencl.cpp)
+add_library(standin-nvidia MODULE nvidia.cpp plain_signals.cpp)
+add_library(standin-opencl MODULE opencl.cpp plain_signals.cpp)
 
 # The loader refuses a driver that lacks any of its tables, so those that the stand-in leaves empty are generated.
 set(empty_tables "")
@@ -14,4 +18,4 @@ foreach(header ze_ddi.h zes_ddi.h zet_ddi.h)
   endforeach()
 endforeach()
 file(CONFIGURE OUTPUT empty_tables.cpp CONTENT "${empty_tables}")
-add_library(standin-level-zero MODULE level_zero.cpp "${CMAKE_CURRENT_BINARY_DIR}/empty_tables.cpp")
+add_library(standin-level-zero MODULE level_zero.cpp plain_signals.cpp "${CMAKE_CURRENT_BINARY_DIR}/empty_tables.cpp")
