@@ -41,19 +41,22 @@ void read_loader_version(const VendorLibrary& loader, FactSet& drivers) {
   }
 }
 
-void report_level_zero_device(const VendorLibrary& loader, ze_device_handle_t handle) {
+// True if it is a GPU of Intel's.
+bool report_level_zero_device(const VendorLibrary& loader, ze_device_handle_t handle) {
   IpVersion ip;
   ze_device_properties_t properties{};
   properties.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES;
   properties.pNext = &ip;
-  if (loader.call("zeDeviceGetProperties", handle, &properties) != 0 || properties.type != ZE_DEVICE_TYPE_GPU) return;
+  if (loader.call("zeDeviceGetProperties", handle, &properties) != 0 || properties.type != ZE_DEVICE_TYPE_GPU)
+    return false;
   FactSet device;
   const auto* name = static_cast<const char*>(properties.name);
   device.set(Fact::device_vendor, properties.vendorId == k_intel ? "intel" : "other", k_level_zero_origin);
   device.set_text(Fact::device_name, {name, strnlen(name, sizeof properties.name)}, k_level_zero_origin);
   device.set(Fact::device_pci_id, hexadecimal(properties.deviceId), k_level_zero_origin);
   device.set(Fact::device_visible, true, k_level_zero_origin);
-  if (ip.version != 0) {
+  // What the number means is each vendor's own affair.
+  if (ip.version != 0 && properties.vendorId == k_intel) {
     device.set_version(Fact::device_ip,
                        std::to_string(ip.version >> 22) + "." + std::to_string((ip.version >> 14) & 0xff) + "." +
                            std::to_string(ip.version & 0x3f),
@@ -65,6 +68,18 @@ void report_level_zero_device(const VendorLibrary& loader, ze_device_handle_t ha
     device.set(Fact::device_fp64, (modules.flags & ZE_DEVICE_MODULE_FLAG_FP64) != 0, k_level_zero_origin);
   }
   report_facts(k_device_line, device);
+  return properties.vendorId == k_intel;
+}
+
+void read_intel_build(const VendorLibrary& loader, ze_driver_handle_t driver, FactSet& drivers) {
+  // Intel's GPU driver reports 0x01030000 plus its build number, whatever its release is called.
+  constexpr uint32_t k_version_base = 0x01030000;
+  ze_driver_properties_t properties{};
+  properties.stype = ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES;
+  if (loader.call("zeDriverGetProperties", driver, &properties) == 0 && properties.driverVersion > k_version_base) {
+    drivers.set_version(Fact::intel_build, std::to_string(properties.driverVersion - k_version_base),
+                        "zeDriverGetProperties");
+  }
 }
 
 // zeInit works with every driver there is; it is deprecated, so a driver to come may answer only zeInitDrivers.
@@ -90,17 +105,12 @@ void query_level_zero(const char* loader_path) {
   report_facts(k_drivers_line, drivers);
   if (!loader) return;
   for (auto* driver : start_drivers(loader, drivers)) {
-    // Intel's driver reports 0x01030000 plus its build number, whatever its release is called.
-    constexpr uint32_t k_version_base = 0x01030000;
-    ze_driver_properties_t properties{};
-    properties.stype = ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES;
-    if (loader.call("zeDriverGetProperties", driver, &properties) == 0 && properties.driverVersion > k_version_base) {
-      drivers.set_version(Fact::intel_build, std::to_string(properties.driverVersion - k_version_base),
-                          "zeDriverGetProperties");
-    }
     const auto devices = enumerate<ze_device_handle_t>(
         [&](uint32_t* count, ze_device_handle_t* items) { return loader.call("zeDeviceGet", driver, count, items); });
-    for (auto* device : devices) report_level_zero_device(loader, device);
+    // Another driver, as an NPU's, numbers its versions in its own way.
+    for (auto* device : devices) {
+      if (report_level_zero_device(loader, device)) read_intel_build(loader, driver, drivers);
+    }
   }
   read_loader_version(loader, drivers);
   report_facts(k_drivers_line, drivers);

@@ -18,12 +18,18 @@ constexpr unsigned k_most_devices = 1024;
 using Text = std::array<char, 256>;
 constexpr unsigned k_text_size = 255;
 
+// Room for a whole nvmlPciInfo_t, which begins with the address.
+struct alignas(unsigned) PciInfo {
+  Text address;
+};
+
 FactSet device_facts(const Text& name, const Text& address, int major, int minor, const char* origin) {
   FactSet device;
   device.set(Fact::device_vendor, "nvidia", origin);
   device.set_text(Fact::device_name, name.data(), origin);
   if (major > 0) device.set(Fact::device_arch, "sm_" + std::to_string(major) + std::to_string(minor), origin);
-  device.set_text(Fact::device_pci_address, lower(capture(address.data(), R"((\w{4}:\w\w:\w\w\.\d))")), origin);
+  // As sysfs writes it: the domain has four digits, or more where it needs them.
+  device.set_text(Fact::device_pci_address, lower(capture(address.data(), R"(^0*(\w{4,}:\w\w:\w\w\.\d))")), origin);
   device.set(Fact::device_visible, true, origin);
   return device;
 }
@@ -50,9 +56,9 @@ std::vector<FactSet> ask_nvml(FactSet& drivers) {
     int minor = 0;
     nvml.call("nvmlDeviceGetName", handle, name.data(), k_text_size);
     nvml.call("nvmlDeviceGetCudaComputeCapability", handle, &major, &minor);
-    Text address{};  // Room for a whole nvmlPciInfo_t, which begins with the address.
-    nvml.call("nvmlDeviceGetPciInfo_v3", handle, address.data());
-    devices.push_back(device_facts(name, address, major, minor, "NVML"));
+    PciInfo pci{};
+    nvml.call("nvmlDeviceGetPciInfo_v3", handle, &pci);
+    devices.push_back(device_facts(name, pci.address, major, minor, "NVML"));
   }
   nvml.call("nvmlShutdown");
   return devices;
@@ -123,8 +129,12 @@ void query_nvidia(bool initialize) {
 
   std::vector<FactSet> devices = ask_nvml(drivers);
   report_facts(k_drivers_line, drivers);
-  // NVML's list is CUDA's too, unless a variable filters it or the two libraries are of different drivers.
-  const bool nvml_suffices = !devices.empty() && getenv("CUDA_VISIBLE_DEVICES") == nullptr &&
+  // NVML's list is CUDA's too, unless a variable filters it or the two libraries are of different drivers. So is its
+  // order, by which selectors go, only where all GPUs are alike: CUDA puts the fastest first.
+  const bool are_alike = std::ranges::all_of(devices, [&](const FactSet& device) {
+    return device.text(Fact::device_name) == devices.front().text(Fact::device_name);
+  });
+  const bool nvml_suffices = !devices.empty() && are_alike && getenv("CUDA_VISIBLE_DEVICES") == nullptr &&
                              drivers.text(Fact::nvidia_driver) == drivers.text(Fact::nvidia_library_version);
   if (drivers.text(Fact::nvidia_error) == "0" && (initialize || !nvml_suffices)) {
     const std::vector<FactSet> offered = ask_cuda(cuda, drivers);

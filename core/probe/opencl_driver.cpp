@@ -1,6 +1,4 @@
 // OpenCL's devices. The few entry points are declared here, as they have been the same since OpenCL 1.0.
-#include <array>
-
 #include "core/probe/driver_child.hpp"
 #include "core/util/pattern.hpp"
 
@@ -37,8 +35,10 @@ Value ask(GetInfo get, void* object, std::uint32_t what) {
 }
 
 std::string ask_text(GetInfo get, void* object, std::uint32_t what) {
-  auto text = ask<std::array<char, 16384>>(get, object, what);
-  text.back() = '\0';
+  size_t size = 0;
+  if (get(object, what, 0, nullptr, &size) != 0) return {};
+  std::vector<char> text(size + 1);
+  get(object, what, size, text.data(), nullptr);
   return std::string(trim(text.data()));
 }
 
@@ -65,6 +65,7 @@ void report_opencl_device(const Api& api, void* handle, const std::string& platf
 }
 
 void report_platform(const Api& api, void* platform) {
+  if (api.get_platform_info == nullptr || api.get_devices == nullptr || api.get_device_info == nullptr) return;
   const std::string name = ask_text(api.get_platform_info, platform, k_platform_name);
   // The SYCL runtimes pass over these two, and reach their GPUs through CUDA and HIP.
   if (matches(name, "NVIDIA CUDA|AMD Accelerated")) return;
@@ -78,14 +79,29 @@ std::vector<void*> platforms_of(decltype(Api::get_platforms) get) {
   return enumerate<void*>([&](std::uint32_t* count, void** items) { return get(*count, items, count); });
 }
 
+template <typename Find>
+Api api_from(const Find& find) {
+  return {reinterpret_cast<decltype(Api::get_platforms)>(find("clGetPlatformIDs")),
+          reinterpret_cast<GetInfo>(find("clGetPlatformInfo")),
+          reinterpret_cast<decltype(Api::get_devices)>(find("clGetDeviceIDs")),
+          reinterpret_cast<GetInfo>(find("clGetDeviceInfo"))};
+}
+
+// Since cl_khr_icd 2.0, a table may hold only a tag, and the driver is asked for each entry point.
+Api api_of(void* platform, void* (*find_extension)(const char*)) {
+  constexpr std::uint64_t k_icd_2_tag = 0x4f50454e434c3331;
+  const Api& table = **static_cast<const Api**>(platform);
+  if (reinterpret_cast<std::uintptr_t>(table.get_platforms) != k_icd_2_tag) return table;
+  const auto find =
+      reinterpret_cast<void* (*)(void*, const char*)>(find_extension("clIcdGetFunctionAddressForPlatformKHR"));
+  return api_from([&](const char* name) { return find != nullptr ? find(platform, name) : nullptr; });
+}
+
 }  // namespace
 
 void query_opencl_loader(const char* loader_path) {
   const VendorLibrary loader(loader_path);
-  const Api api{reinterpret_cast<decltype(Api::get_platforms)>(loader.symbol("clGetPlatformIDs")),
-                reinterpret_cast<GetInfo>(loader.symbol("clGetPlatformInfo")),
-                reinterpret_cast<decltype(Api::get_devices)>(loader.symbol("clGetDeviceIDs")),
-                reinterpret_cast<GetInfo>(loader.symbol("clGetDeviceInfo"))};
+  const Api api = api_from([&](const char* name) { return loader.symbol(name); });
   for (void* platform : platforms_of(api.get_platforms)) report_platform(api, platform);
 }
 
@@ -99,7 +115,7 @@ void query_opencl_drivers(const Strings& libraries) {
          platforms_of(reinterpret_cast<decltype(Api::get_platforms)>(find("clIcdGetPlatformIDsKHR")))) {
       if (has(seen, platform)) continue;
       seen.push_back(platform);
-      report_platform(**static_cast<const Api**>(platform), platform);
+      report_platform(api_of(platform, find), platform);
     }
   }
 }

@@ -6,11 +6,11 @@ from sandbox import STANDINS, needs_loader, outcome_of, rules_of, values
 NVCC = "--assume compiler=nvcc@{} -- nvcc {} a.cu"
 
 
-@pytest.mark.parametrize("mode", ["", "no-nvml"])
+@pytest.mark.parametrize("mode", ["", "no-nvml", "barred"])
 def test_the_nvidia_driver_and_its_device_are_read(nvidia, mode):
     snapshot = nvidia.snapshot(NVIDIA_STANDIN=mode)
     assert values(snapshot["drivers"])["nvidia.cuda"] == "12.8"
-    assert values(snapshot["drivers"]).get("nvidia.driver") == (None if mode else "570.86.10")
+    assert values(snapshot["drivers"]).get("nvidia.driver") == (None if mode == "no-nvml" else "570.86.10")
     assert [(values(d)["device.name"], values(d)["device.arch"]) for d in snapshot["devices"]] == [
         ("Stand-in GPU", "sm_86")
     ]
@@ -28,6 +28,15 @@ def test_the_nvidia_driver_and_its_device_are_read(nvidia, mode):
 def test_the_run_is_judged_against_them(nvidia, version, flags, rules):
     verdict = nvidia.verdict(NVCC.format(version, flags))
     assert (rules_of(verdict), verdict["run"]) == (rules, "fails" if rules else "ok")
+
+
+def test_unlike_gpus_have_cudas_numbers_and_their_whole_addresses(nvidia):
+    nvidia.write(nvidia.root / "dev/nvidia-uvm")
+    devices = [values(device["facts"]) for device in nvidia.verdict(NVIDIA_STANDIN="mixed")["devices"]]
+    assert [(device["device.indices"], device["device.pci_address"]) for device in devices] == [
+        (["cuda:0"], "10000:a1:00.0"),
+        (["cuda:1"], "0000:03:00.0"),
+    ]
 
 
 def test_a_build_command_does_not_wait_for_cuinit(nvidia):
@@ -83,3 +92,18 @@ def test_a_loader_without_a_driver_is_absent_and_a_crash_is_a_failure(box):
     assert outcome_of(box.snapshot(), "level-zero") == "absent"
     crashed = box.snapshot(ZE_ENABLE_ALT_DRIVERS=str(STANDINS / "libstandin-level-zero.so"), ZE_STANDIN="crash")
     assert outcome_of(crashed, "level-zero") == "failed"
+
+
+@needs_loader
+def test_an_npus_driver_is_not_taken_for_a_gpus(box):
+    snapshot = box.snapshot(ZE_ENABLE_ALT_DRIVERS=str(STANDINS / "libstandin-level-zero.so"), ZE_STANDIN="npu")
+    assert (snapshot["devices"], values(snapshot["drivers"]).get("intel.build")) == ([], None)
+
+
+@pytest.mark.parametrize("mode", ["", "icd-2", "wordy"])
+def test_an_opencl_driver_beside_nvidias_is_asked_without_the_loader(box, mode):
+    library = box.write("lib/libOpenCL.so.1", (STANDINS / "libstandin-opencl.so").read_bytes())
+    box.write(box.root / "etc/OpenCL/vendors/standin.icd", f"{library}\n")
+    box.write(box.root / "etc/OpenCL/vendors/nvidia.icd", "libnvidia-opencl.so.1\n")
+    [device] = map(values, box.snapshot(LD_LIBRARY_PATH=str(library.parent), OPENCL_STANDIN=mode)["devices"])
+    assert (device["device.name"], device["device.fp64"]) == ("Stand-in CPU", mode == "wordy")
