@@ -50,11 +50,17 @@ void Sqlite::each_row(const std::string& sql, std::span<const std::string_view> 
     Strings row;
     for (int column = 0; column < sqlite3_column_count(prepared); ++column) {
       const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(prepared, column));
+      // Only the error code tells a lack of memory from NULL.
+      if (text == nullptr && sqlite3_errcode(m_connection.get()) == SQLITE_NOMEM) check(SQLITE_NOMEM);
       row.emplace_back(text != nullptr ? text : "", static_cast<size_t>(sqlite3_column_bytes(prepared, column)));
     }
     take(row);
   }
   check(status);
+}
+
+void Sqlite::merge_log_on_close(bool merges) {
+  sqlite3_db_config(m_connection.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, merges ? 0 : 1, static_cast<int*>(nullptr));
 }
 
 bool Sqlite::has_moved() const {

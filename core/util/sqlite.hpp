@@ -22,6 +22,8 @@ class Sqlite {
   // The same, one row at a time.
   void each_row(const std::string& sql, std::span<const std::string_view> values,
                 const std::function<void(Strings&)>& take);
+  // Whether the last connection to close writes the log into the file, and deletes it. By default it does.
+  void merge_log_on_close(bool merges);
   // True if the file has been removed or replaced since it was opened.
   bool has_moved() const;
   // The bytes of the whole database.

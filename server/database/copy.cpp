@@ -1,14 +1,17 @@
 #include "server/database/copy.hpp"
 
-#include <sys/stat.h>
+#include <fcntl.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <filesystem>
 #include <utility>
 
 #include "core/util/checksum.hpp"
 #include "core/util/error.hpp"
+#include "core/util/file_descriptor.hpp"
 #include "server/database/migrations.hpp"
+#include "server/database/sqlite_files.hpp"
 
 namespace syclcheck {
 namespace {
@@ -25,6 +28,19 @@ void copy_table(Database& source, Database& target, const std::string& table) {
     bytes = 0;
   });
   target.put(table, waiting);
+}
+
+// The files of a backup in the making.
+Strings g_partial_files;
+
+void remove_partial_files() {
+  for (const auto& file : g_partial_files) unlink(file.c_str());
+}
+
+void give_up_backup(int number) {
+  remove_partial_files();
+  std::signal(number, SIG_DFL);
+  std::raise(number);
 }
 
 }  // namespace
@@ -52,22 +68,28 @@ size_t copy_database(Database& source, Database& target) {
 size_t back_up(Database& source, const std::string& path) {
   if (std::filesystem::exists(path)) throw InputError(printable(path) + " exists, and is left as it is");
   const std::string partial = path + ".partial-" + random_hex(4);
-  umask(S_IRWXG | S_IRWXO);
+  for (const char* suffix : k_sqlite_suffixes) g_partial_files.push_back(partial + suffix);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    if (std::signal(number, give_up_backup) == SIG_IGN) std::signal(number, SIG_IGN);
+  }
+  size_t hosts = 0;
   try {
-    size_t hosts = 0;
     {
       Database target(partial);
       target.open();
       hosts = copy_database(source, target);
       // One file, with nothing left in a log beside it.
-      target.rows("PRAGMA journal_mode = DELETE");
+      if (target.rows("PRAGMA journal_mode = DELETE").at(0).at(0) != "delete")
+        throw DatabaseError("the backup's log could not be merged into it");
     }
     std::filesystem::rename(partial, path);
-    return hosts;
   } catch (...) {
-    for (const char* suffix : {"", "-wal", "-shm"}) unlink((partial + suffix).c_str());
+    remove_partial_files();
     throw;
   }
+  remove_partial_files();
+  fsync(FileDescriptor(open(std::filesystem::absolute(path).parent_path().c_str(), O_RDONLY | O_CLOEXEC)).get());
+  return hosts;
 }
 
 }  // namespace syclcheck

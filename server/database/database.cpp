@@ -14,7 +14,8 @@ std::string placeholders(size_t count) { return join(Strings(count, "?"), ", ");
 
 std::string Database::name() const {
   if (!is_postgres_url(m_place)) return printable(m_place);
-  return "postgresql://" + printable(capture(m_place, R"(://(?:.*@)?([^?]*))"));
+  // A password that is given as a parameter may hold an @ too.
+  return "postgresql://" + printable(capture(m_place.substr(0, m_place.find("password=")), R"(://(?:.*@)?([^?]*))"));
 }
 
 void Database::connect() {
@@ -31,7 +32,7 @@ void Database::open() {
   } catch (const std::exception& error) {
     const std::string message = "cannot use " + name() + ": " + printable(error.what());
     if (is_postgres_url(m_place)) throw DatabaseError(message);
-    throw InputError(message);
+    throw InputError(message + (contains(message, "malformed") ? ", as when it is cut short: restore a backup" : ""));
   }
 }
 
@@ -79,7 +80,7 @@ void Database::put(const std::string& table, const std::vector<Strings>& rows, c
 
 void Database::transaction(bool writes, const std::function<void()>& work) {
   const auto require_in_place = [](Engine& engine) {
-    if (!engine.is_in_place()) throw std::runtime_error("the database's file was removed or replaced");
+    if (!engine.is_in_place()) throw std::runtime_error("the database's file was removed, replaced or cut short");
   };
   guarded([&](Engine& engine) {
     require_in_place(engine);
@@ -89,7 +90,7 @@ void Database::transaction(bool writes, const std::function<void()>& work) {
   try {
     work();
     guarded([&](Engine& engine) {
-      engine.execute("COMMIT");
+      engine.commit();
       require_in_place(engine);
     });
   } catch (...) {

@@ -20,7 +20,8 @@ class Engine {
   virtual void run(const std::string& sql, Values values, const TakeRow& take) = 0;
   // A transaction that only reads sees one moment.
   virtual void begin(bool writes) = 0;
-  // In a transaction that writes, and so that no other daemon migrates meanwhile.
+  virtual void commit() = 0;
+  // In a transaction that writes, and so that no other daemon migrates meanwhile. Throws if a part of it is lost.
   virtual size_t lock_format_version() = 0;
   virtual void set_format_version(size_t version) = 0;
   // False if what it writes would no longer be found again.

@@ -1,8 +1,11 @@
 """What is acknowledged stays: through kills, a failing database, backups and moves."""
 
+import os
 import resource
 import shutil
+import signal
 import sqlite3
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from http.client import HTTPException
@@ -11,7 +14,8 @@ from pathlib import Path
 
 import pytest
 from made_up_fleet import Fleet, names, snapshot
-from running_daemon import refused_start, wait_for
+from postgres import Postgres
+from running_daemon import SYCLCHECKD, refused_start, wait_for
 from sandbox import ROOT
 
 DAY = 86400
@@ -61,6 +65,43 @@ def test_a_lost_postgresql_gives_503_and_recovers(box, start, postgres):
         postgres.start()
     fleet.report("after")
     assert names(late.get("hosts")) == ["after", "before"]
+
+
+def test_a_frozen_postgresql_gives_503_and_recovers(box, start, postgres):
+    database = postgres.new_database()
+    fleet = Fleet(box, start, f"{database}&options=-cstatement_timeout%3D1000", postgres).start()
+    fleet.report("before")
+    others = "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+    frozen = [int(pid) for pid in postgres.query(database, others)]
+    frozen.append(int((postgres.folder / "data/postmaster.pid").read_text().split()[0]))
+    try:
+        for pid in frozen:
+            os.kill(pid, signal.SIGSTOP)
+        wait_for(lambda: fleet.daemon.logged("the database fails"))
+        assert "no answer within" in fleet.daemon.logged("the database fails")[0]["error"]
+    finally:
+        for pid in frozen:
+            os.kill(pid, signal.SIGCONT)
+    wait_for(lambda: fleet.post("after").status == 200)
+    assert names(fleet.get("hosts")) == ["after", "before"]
+
+
+def test_of_several_servers_the_one_that_writes_is_taken(box, start, postgres):
+    standby = Postgres()
+    try:
+        url = postgres.new_database()
+        standby.query(standby.url("postgres"), f"CREATE DATABASE {url.split('/')[3].split('?')[0]}")
+        standby.query(standby.url("postgres"), "ALTER ROLE test SET default_transaction_read_only = on")
+        Fleet(box, start, url.replace("host=", f"host={standby.folder},"), postgres).start().report("a")
+    finally:
+        standby.stop()
+        shutil.rmtree(standby.folder)
+
+
+def test_a_postgresql_in_another_encoding_is_refused(box, postgres):
+    postgres.query(postgres.url("postgres"), "CREATE DATABASE latin ENCODING LATIN1 TEMPLATE template0")
+    refusal = refused_start(box, "--database", postgres.url("latin") + "&password=a@hunter2")
+    assert ("not UTF-8" in refusal, "hunter2" in refusal) == (True, False)
 
 
 def test_a_full_disk_gives_503_and_recovers(sqlite_fleet):
@@ -115,6 +156,17 @@ def test_a_backup_and_a_move_keep_everything(fleet, box, start, postgres):
         assert (copy.get("hosts"), copy.history("a"), copy.get("diff", from_="a")) == expected
     assert "already has a fleet" in fleet.errand("copy-to", moved, status=2)
     assert "exists" in fleet.errand("backup", backup.name, status=2)
+
+
+def test_an_interrupted_backup_leaves_no_part(sqlite_fleet, box):
+    sqlite_fleet.report("a")
+    numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100000) SELECT i FROM n"
+    sqlite_fleet.sql(f"INSERT INTO snapshots SELECT i, '' FROM ({numbers})")
+    argv = [SYCLCHECKD, "--database", sqlite_fleet.database, "backup", "copy"]
+    with subprocess.Popen(argv, cwd=box.work, env=box.env) as backup:
+        wait_for(lambda: any(box.work.iterdir()))
+        backup.terminate()
+    assert [path.name for path in box.work.iterdir()] in ([], ["copy"])
 
 
 def test_a_later_format_is_refused_and_no_password_shown(fleet, box):
