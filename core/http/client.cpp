@@ -1,5 +1,7 @@
 #include "core/http/client.hpp"
 
+#include <fcntl.h>
+
 #include <boost/asio/connect.hpp>
 #include <boost/asio/generic/stream_protocol.hpp>
 #include <boost/asio/ip/tcp.hpp>
@@ -7,6 +9,8 @@
 #include <boost/asio/ssl.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
+#include <future>
+#include <thread>
 
 #include "core/util/error.hpp"
 #include "core/util/release.hpp"
@@ -20,8 +24,10 @@ namespace asio = boost::asio;
 namespace http = boost::beast::http;
 using ErrorCode = boost::system::error_code;
 using Socket = asio::generic::stream_protocol::socket;
+using Endpoints = std::vector<Socket::endpoint_type>;
 
 constexpr size_t k_largest_answer = size_t{256} << 20;
+constexpr std::uint32_t k_largest_head = 60000;  // Beast holds no field of 64 KiB.
 
 // Runs one operation after another, all under one deadline.
 class Session {
@@ -70,19 +76,36 @@ class Session {
     return m_error;
   }
 
-  void connect() {
-    std::vector<Socket::endpoint_type> endpoints;
-    if (m_server.socket.empty()) {
+  // A look-up cannot be cancelled, and an io_context would wait for its own, so it has a thread that can be left
+  // behind.
+  Endpoints resolve() {
+    std::packaged_task look_up([host = m_server.host, port = m_server.port] {
+      asio::io_context io(1);
       ErrorCode error;
-      for (const auto& entry : asio::ip::tcp::resolver(m_io).resolve(m_server.host, m_server.port, {}, error)) {
+      Endpoints endpoints;
+      for (const auto& entry : asio::ip::tcp::resolver(io).resolve(host, port, {}, error))
         endpoints.emplace_back(entry.endpoint());
-      }
-      check(error);
-    } else {
-      endpoints.emplace_back(asio::local::stream_protocol::endpoint(m_server.socket));
+      return std::pair(error, endpoints);
+    });
+    auto answer = look_up.get_future();
+    std::thread thread(std::move(look_up));
+    if (answer.wait_until(m_end) == std::future_status::timeout) {
+      thread.detach();
+      fail("its name was not resolved within " + std::to_string(m_deadline.count()) + " ms");
     }
+    thread.join();
+    const auto [error, endpoints] = answer.get();
+    check(error);
+    return endpoints;
+  }
+
+  void connect() {
+    const Endpoints endpoints =
+        m_server.socket.empty() ? resolve() : Endpoints{asio::local::stream_protocol::endpoint(m_server.socket)};
     asio::async_connect(m_socket, endpoints, done());
     check(wait());
+    // The daemon starts compilers meanwhile.
+    fcntl(m_socket.native_handle(), F_SETFD, FD_CLOEXEC);
   }
 
   // OpenSSL is linked in, so it knows neither this system's configuration nor where it keeps its certificates.
@@ -107,12 +130,21 @@ class Session {
     wait();  // A daemon that refuses a request may answer before it has read all of it.
     boost::beast::flat_buffer buffer;
     buffer.reserve(65536);
-    http::response_parser<http::string_body> parser;
-    parser.body_limit(k_largest_answer);
-    http::async_read(stream, buffer, parser, done());
-    check(wait());
-    return {parser.get().result_int(), std::move(parser.get().body()),
-            std::string(parser.get()[http::field::location])};
+    for (;;) {
+      http::response_parser<http::string_body> parser;
+      parser.header_limit(k_largest_head);
+      parser.body_limit(k_largest_answer);
+      // In one read with the body, Beast 1.74 forgets that the declared length is over the limit.
+      http::async_read_header(stream, buffer, parser, done());
+      check(wait());
+      if (parser.get().result_int() / 100 == 1) continue;  // The real answer follows.
+      http::async_read(stream, buffer, parser, done());
+      // Many servers end a body of no declared length without TLS's close_notify. Ours are JSON, so a cut would show.
+      if (const ErrorCode error = wait(); error != asio::ssl::error::stream_truncated || !parser.need_eof())
+        check(error);
+      return {parser.get().result_int(), std::move(parser.get().body()),
+              std::string(parser.get()[http::field::location])};
+    }
   }
 
   const ServerAddress& m_server;
@@ -122,6 +154,18 @@ class Session {
   Socket m_socket{m_io};
   ErrorCode m_error;
 };
+
+// The address that a Location header means, which may be relative to the one that was asked.
+std::string follow(const ServerAddress& from, std::string location) {
+  location.erase(std::min(location.find('#'), location.size()));
+  const std::string scheme = from.tls ? "https:" : "http:";
+  if (location.find(':') < location.find_first_of("/?")) return location;
+  if (location.starts_with("//")) return scheme + location;
+  if (location.starts_with('/')) return scheme + "//" + from.authority + location;
+  const std::string path = from.prefix.empty() ? "/" : from.prefix.substr(0, from.prefix.find('?'));
+  return scheme + "//" + from.authority + (location.starts_with('?') ? path : path.substr(0, path.rfind('/') + 1)) +
+         location;
+}
 
 }  // namespace
 
@@ -172,9 +216,9 @@ std::string download(std::string url, const Environment& environment, std::chron
     const ServerAddress server = ServerAddress::parse(url, environment, "the address");
     HttpAnswer answer = exchange(server, {}, deadline);
     if (answer.status == 200) return std::move(answer.body);
-    if (answer.status / 100 != 3) throw Unreachable("it answered with HTTP status " + std::to_string(answer.status));
-    const std::string origin = (server.tls ? "https://" : "http://") + server.authority;
-    url = answer.location.starts_with('/') ? origin + answer.location : answer.location;
+    if (answer.status / 100 != 3 || answer.location.empty())
+      throw Unreachable("it answered with HTTP status " + std::to_string(answer.status));
+    url = follow(server, answer.location);
     if (!url.starts_with("https://") && (server.tls || !url.starts_with("http://")))
       throw Unreachable("it leads on to '" + printable(url) + "', which is not an https address");
   }

@@ -31,6 +31,7 @@ struct Connections::State {
   std::uint64_t last_id = 0;
   size_t buffered_bytes = 0;
   bool draining = false;
+  std::array<char, 16384> discarded = {};
 
   std::vector<std::shared_ptr<Connection>> all() const {
     std::vector<std::shared_ptr<Connection>> list;
@@ -106,8 +107,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
     bool fills_buffer;
 
     void operator()(const ErrorCode& error, size_t bytes = 0) const {
-      // A read can complete just as its time runs out, when the answer is already on its way.
-      const bool overtaken = fills_buffer && self->m_phase == Phase::sending;
+      // A read can complete just as its time runs out, or under TLS go on after that, when the answer is on its way.
+      const bool overtaken = fills_buffer && self->m_phase >= Phase::sending;
       if (overtaken || error == asio::error::operation_aborted || !self->m_socket.is_open()) return;
       if (error) return self->close();
       if (fills_buffer) self->m_buffer.commit(bytes);
@@ -138,7 +139,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
     m_parser->body_limit(m_state.limits.body_bytes);
     m_method.clear();
     m_path.clear();
+    m_head_bytes = 0;
     m_screened = false;
+    m_expects_continue = false;
     enter(Phase::idle, m_state.limits.idle);
     m_buffer.size() > 0 ? parse() : read();
   }
@@ -157,9 +160,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
       ErrorCode error;
       const size_t used = m_parser->put(m_buffer.data(), error);
       m_buffer.consume(used);
-      // The parser bounds the head, but would wait for ever for the end of a chunk's first line or of a trailer.
-      if (error == http::error::need_more && m_buffer.size() > m_state.limits.header_bytes)
-        error = http::error::header_limit;
+      if (!m_screened) m_head_bytes += used;
+      // The parser bounds only what it is given at once, and would wait for ever for the end of a chunk's first line or
+      // of a trailer.
+      const size_t waiting = error == http::error::need_more ? m_buffer.size() : 0;
+      if (std::max(m_head_bytes, waiting) > m_state.limits.header_bytes) error = http::error::header_limit;
       if (error == http::error::need_more) break;
       if (error) return refuse(describe(error));
       if (m_parser->is_header_done() && !m_screened && !take_head()) return;
@@ -205,10 +210,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
                  {},
                  m_is_unix};
     m_version = head.version();
-    m_keep_alive = head.keep_alive();
-    m_expects_continue = boost::beast::iequals(head[http::field::expect], "100-continue");
+    // The parser takes a body in any other coding for none, and so for the next request.
+    const bool has_end = head.count(http::field::transfer_encoding) == 0 || m_parser->chunked();
+    m_keep_alive = has_end && head.keep_alive();
+    m_expects_continue = m_version >= 11 && boost::beast::iequals(head[http::field::expect], "100-continue");
     m_screened = true;
-    auto refusal = m_state.handler.screen(m_request);
+    auto refusal =
+        has_end ? m_state.handler.screen(m_request) : problem(400, "the only Transfer-Encoding here is chunked");
     if (refusal) refuse(std::move(*refusal));
     return !refusal;
   }
@@ -236,14 +244,22 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (m_buffer.capacity() > 16384) m_buffer.shrink_to_fit();
     if (m_state.draining) return close();
     if (m_keep_alive) return await_request();
-    // Closing with unread input would reset the connection, and the client could lose the answer.
+    enter(Phase::closing, std::chrono::seconds(2));
+    if (!m_tls) return linger();
+    // Without close_notify, a client that reads to the end takes the answer for cut short. Its own is not waited for.
+    SSL_set_shutdown(m_tls->native_handle(), SSL_RECEIVED_SHUTDOWN);
+    m_tls->async_shutdown(then(&Connection::linger));
+  }
+
+  // Closing with unread input would reset the connection, and the client could lose the answer.
+  void linger() {
     ErrorCode ignored;
     m_socket.shutdown(Socket::shutdown_send, ignored);
-    enter(Phase::closing, std::chrono::seconds(2));
     discard();
   }
 
-  void discard() { m_socket.async_read_some(m_buffer.prepare(16384), then(&Connection::discard)); }
+  // Not into `m_buffer`, which a read that was overtaken may still fill.
+  void discard() { m_socket.async_read_some(asio::buffer(m_state.discarded), then(&Connection::discard)); }
 
   Connections::State& m_state;
   const std::uint64_t m_id;
@@ -263,6 +279,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::string m_path;
   Clock::time_point m_began;
   unsigned m_version = 11;
+  size_t m_head_bytes = 0;
   bool m_screened = false;
   bool m_keep_alive = false;
   bool m_expects_continue = false;

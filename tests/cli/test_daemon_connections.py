@@ -1,6 +1,7 @@
 """HTTP as clients really speak it, and clients that are slow, large or gone."""
 
 import re
+import ssl
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -33,6 +34,9 @@ def statuses(connection):
         (POST + b"X: " + b"x" * 70000 + b"\r\n\r\n", [431]),
         (POST + b"X: x\r\n" * 20000 + b"\r\n", [431]),
         (b"GET /v1/verdict?command=" + b"x" * 70000, [431]),
+        (POST + b"Transfer-Encoding: gzip\r\n\r\n" + HEALTH, [400]),
+        # Each read of 4,096 bytes ends with a line.
+        ((POST + b"X: ").ljust(4092, b"x") + b"\r\nX:" + (b"x" * 4092 + b"\r\nX:") * 20 + b"\r\n\r\n", [431]),
         # The body of a refused request is not taken for the next request.
         (b"POST /healthz HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % len(HEALTH) + HEALTH, [405]),
     ],
@@ -51,6 +55,18 @@ def test_a_client_that_waits_for_100_continue(daemon):
         assert connection.recv(100).startswith(b"HTTP/1.1 100")
         connection.sendall(BODY)
         assert statuses(connection) == [200]
+
+
+def test_over_tls_an_answer_ends_with_close_notify(start, certificate):
+    pem, options = certificate
+    daemon = start(*options, "--transfer-seconds", "2")
+    context = ssl.create_default_context(cafile=pem)
+    context.options &= ~getattr(ssl, "OP_IGNORE_UNEXPECTED_EOF", 0)
+    too_large = POST + b"Content-Length: 17000000\r\n\r\n" + b" " * 1000000
+    for request_bytes, status in ((HEALTH.replace(b"1.1", b"1.0"), 200), (too_large, 413), (POST, 408)):
+        with context.wrap_socket(daemon.connect(), server_hostname="127.0.0.1", suppress_ragged_eofs=False) as stream:
+            stream.sendall(request_bytes)
+            assert statuses(stream) == [status]
 
 
 def test_slow_idle_and_vanished_clients_are_dropped(start):
