@@ -151,12 +151,14 @@ void write_host(const Field& answer, bool verbose, Page& page) {
         verdict_to_text(verdict_from_json(verdict.json()), inventory, {Format::text, page.has_colour(), verbose}));
   };
   if (!answer["verdict"]["machine"].given()) answer["verdict"].refuse("is missing");
-  write_verdict(answer["verdict"], inventory_from_json(answer["verdict"]["machine"].json(), "the machine"));
   for (const auto& build : items_of(answer["builds"])) {
     page.line();
     page.line({{"$ " + build["command"].text(), Style::bold}});
     if (build["verdict"].given()) write_verdict(build["verdict"], {});
   }
+  page.line();
+  page.line({{"The machine itself", Style::bold}});
+  write_verdict(answer["verdict"], inventory_from_json(answer["verdict"]["machine"].json(), "the machine"));
 }
 
 void write_what_if(const Field& answer, bool verbose, Page& page) {

@@ -220,8 +220,10 @@ void check_subcommand(const Invocation& invocation) {
     throw InputError("only configure takes --snapshot or --run-on more than once");
   if (invocation.subcommand != Subcommand::verify && invocation.subcommand != Subcommand::fix) return;
   const std::string name = invocation.subcommand == Subcommand::fix ? "fix" : "verify";
-  if (invocation.command.empty())
-    throw InputError(name + " needs a build command: syclcheck " + name + " -- COMPILER ARGS...");
+  if (invocation.command.empty()) {
+    throw InputError(name + " needs a build command: syclcheck " + name + " -- COMPILER ARGS..." +
+                     (has_commands ? " (`syclcheck -p BUILD_DIR` shows a folder's commands, each with its fix)" : ""));
+  }
   const bool is_described =
       invocation.no_probe || !invocation.assume.empty() || !invocation.snapshot.empty() || !invocation.run_on.empty();
   if (is_described && (invocation.verify || name == "verify"))

@@ -15,7 +15,7 @@ std::string lack_of(Fact fact) {
     case Fact::rocm_version:
       return "ROCm's version is not known (--assume rocm=...)";
     case Fact::device_arch:
-      return "there is no usable GPU to judge it against (--assume device=..., or --run-on a snapshot)";
+      return "there is no usable GPU to judge it against (--assume device=... or device=cpu, or --run-on a snapshot)";
     case Fact::nvidia_cuda:
       return "the NVIDIA driver is not known (--assume nvidia-driver=...)";
     case Fact::intel_build:

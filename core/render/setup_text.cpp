@@ -108,6 +108,8 @@ std::string setup_page(const Setup& setup, bool colour) {
   }
   rows.push_back({{"command:", Style::dim}, {typed_command(setup.fix)}});
   rows.push_back({{"cmake:", Style::dim}, {cmake_options(setup)}});
+  if (!setup.library_folder.empty())
+    rows.push_back({{"to run:", Style::dim}, {"put " + setup.library_folder + " on LD_LIBRARY_PATH"}});
   page.table(rows);
   return page.text();
 }

@@ -48,7 +48,8 @@ void write_finding(const Finding& finding, const Verdict& verdict, bool verbose,
              {verdict.configurations.size() > 1 && !numbers.empty() ? "  in " + join(numbers, " ") : "", Style::dim}});
   if (finding.line) write_log_line(*finding.line, page);
   page.paragraph({"  "}, {finding.cause});
-  if (verdict.remedies && !verdict.remedies->fixes.empty() && !verbose) return;
+  // The fixes that follow speak for errors and warnings, but not for notes.
+  if (verdict.remedies && !verdict.remedies->fixes.empty() && finding.severity != Severity::note && !verbose) return;
   page.paragraph({"  fix:   ", Style::green}, {finding.fix});
   if (!finding.check.empty()) page.paragraph({"  check: ", Style::green}, {finding.check});
   if (finding.waiver) page.paragraph({"  why:   ", Style::yellow}, {waiver_note(*finding.waiver)});

@@ -151,6 +151,15 @@ def test_a_command_that_works_is_its_own_fix(box):
     [fix] = fixes(box, "icpx -fsycl a.cpp")
     assert (fix["argv"], fix["changes"]) == (["icpx", "-fsycl", "a.cpp"], [])
     assert "needs a build command" in box.refusal("fix")
+    assert "syclcheck -p BUILD_DIR" in box.refusal("fix -p build")
+
+
+@pytest.mark.parametrize(
+    ("program", "advice"), [("make", "It is a build tool."), ("site-cc", "--assume compiler=NAME")]
+)
+def test_what_is_no_compiler_gets_advice_that_suits_it(box, program, advice):
+    box.tool(box.bin / program, "Something 4.3\n")
+    assert advice in box.run(f"fix -- {program}").stdout
 
 
 def test_an_mpi_wrapper_is_kept_and_steered(box):

@@ -204,6 +204,8 @@ def test_the_cli_asks_every_question(sqlite_fleet, box):
     }.items():
         result = box.run(f"fleet --server {sqlite_fleet.daemon.url} {question}")
         assert (result.returncode, expected in result.stdout) == (0, True), (question, result)
+    page = box.run(f"fleet --server {sqlite_fleet.daemon.url} host good-3").stdout
+    assert page.index("It will not build.") < page.index("The machine itself")
     assert "no host is called 'cpu'" in box.refusal(f"fleet --server {sqlite_fleet.daemon.url} host cpu")
     assert "Did you mean 'hosts'" in box.refusal(f"fleet --server {sqlite_fleet.daemon.url} hostss")
 
