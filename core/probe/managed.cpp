@@ -21,8 +21,10 @@ Strings conda_prefixes(Machine& machine, const std::vector<Command>& commands) {
   const Environment& environment = machine.environment();
   const std::string listing = variable(environment, "HOME") + "/.conda/environments.txt";
   Strings prefixes = split(machine.read(listing, k_largest_listing).value_or(""), "\n");
-  for (const auto& command : commands)
-    append(prefixes, sibling_environments(machine, locate_compiler(machine, command.program, environment)));
+  Strings programs = commands.empty() ? usual_compiler_names() : Strings();
+  for (const auto& command : commands) programs.push_back(command.program);
+  for (const auto& program : programs)
+    append(prefixes, sibling_environments(machine, locate_compiler(machine, program, environment)));
   return prefixes;
 }
 

@@ -45,6 +45,22 @@ def test_one_program_for_the_machines_of_a_cluster(nvidia):
     assert "only configure" in nvidia.refusal("--run-on first.json --run-on second.json")
 
 
+def test_a_toolkit_beside_the_conda_environment_on_path_needs_no_installing(box):
+    compiler = box.icpx(place="envs/sycl").parent
+    good = box.cuda("envs/cuda", "12.4.131")
+    for prefix in (compiler.parent, good):
+        (prefix / "conda-meta").mkdir()
+    box.env["PATH"] = str(compiler)
+    assert f"--cuda-path={good}" in configure(box, "--assume device=sm_80")["flags"]
+    assert results(document(box, "matrix", "matrix")) == {("icpx 2025.3.2", "CUDA 12.4"): "ok"}
+
+
+def test_the_text_says_where_the_runtime_library_is(box):
+    box.icpx(place="opt/intel/oneapi/compiler/2025.3")
+    folder = box.write(box.root / "opt/intel/oneapi/compiler/2025.3/lib/libsycl.so").parent
+    assert f"put {folder} on LD_LIBRARY_PATH" in box.run("configure").stdout
+
+
 def test_several_vendors_and_what_is_still_to_be_installed(box):
     box.nvptx_machine("12.4.131")
     answer = configure(box, "--assume device=sm_80 --assume device=gfx90a --assume device=intel_gpu_pvc")
