@@ -19,4 +19,3 @@ foreach(program syclcheck syclcheckd)
 endforeach()
 
 set_property(TEST cli APPEND PROPERTY ENVIRONMENT SYCLCHECK_SANITIZED=1)
-set_property(TEST cli PROPERTY TIMEOUT 14400)

@@ -54,6 +54,7 @@ void try_command(std::string_view input) {
   require_rendering(verdict, inventory, input.size());
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): a seed has several lines.
 Strings command_seeds() {
   Strings seeds{
       "A=1 env -u B ccache icpx @a.rsp 'a b.cpp' -D\"X=\\\"y\\\"\" \\\n -c\f/work/a.rsp\n# flags\n-fsycl "
@@ -74,5 +75,6 @@ Strings command_seeds() {
   }
   return seeds;
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 }  // namespace syclcheck::fuzz

@@ -79,6 +79,7 @@ void try_request(std::string_view input) {
   if (response.status >= 400) throw InputError("the daemon refused it");
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): a seed has several lines.
 Strings request_seeds() {
   const std::string snapshot = snapshot_of({"ubuntu", "icpx-2025-3", "cpu"}).dump();
   return {
@@ -121,5 +122,6 @@ Strings request_seeds() {
           "interval_seconds": 60, "commands": ["icpx -fsycl a.cpp"], "snapshot": )" +
           snapshot + "}"};
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 }  // namespace syclcheck::fuzz

@@ -61,7 +61,8 @@ void check_amd_filters(const std::string& value) {
 }  // namespace
 
 void try_selector(std::string_view input) {
-  const std::string value(input);
+  // A variable ends at a NUL.
+  const std::string value(input.substr(0, input.find('\0')));
   const Environment environment{{"ONEAPI_DEVICE_SELECTOR", value}};
   const bool always_refused = check_selector(environment, "", "");
   for (const auto& [libsycl, release] : {std::pair("7", "2024.0"), {"7", "2024.2"}, {"8", "2025.1"}, {"8", "2025.3"}}) {
