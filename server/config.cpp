@@ -173,9 +173,15 @@ class Settings {
   // What a relative path in this setting starts from.
   std::string base(const char* key) const { return m_options.contains(key) ? m_here : parent_path(m_path); }
 
+  std::string resolve(const char* key, const std::string& path) const {
+    if (path == "~" || path.starts_with("~/"))
+      (*this)[key].refuse("begins with ~, which only a shell expands: write the whole path");
+    return absolute_path(base(key), path);
+  }
+
   Strings paths(const char* key) const {
     Strings values = list(key);
-    for (auto& value : values) value = absolute_path(base(key), value);
+    for (auto& value : values) value = resolve(key, value);
     return values;
   }
 
@@ -185,7 +191,7 @@ class Settings {
     if (field.given() && field.text().empty()) field.refuse("has an empty value");
     return field.text();
   }
-  std::string path(const char* key) const { return text(key).empty() ? "" : absolute_path(base(key), text(key)); }
+  std::string path(const char* key) const { return text(key).empty() ? "" : resolve(key, text(key)); }
 
   std::chrono::seconds seconds(const char* key, std::chrono::seconds otherwise) const {
     return std::chrono::seconds((*this)[key].number(static_cast<size_t>(otherwise.count()), 1, 3600));

@@ -10,6 +10,12 @@
 namespace syclcheck {
 namespace {
 
+// On Windows, a backslash escapes only a quote.
+std::string for_a_shell(std::string command, std::string_view directory) {
+  if (directory.size() < 2 || directory[1] != ':') return command;
+  return replace_all(replace_all(command, R"(\)", R"(\\)"), R"(\\")", R"(\")");
+}
+
 // Depth 1 is inside the list, 2 inside an entry, 3 inside its "arguments".
 class EntryReader final : public nlohmann::json_sax<Json> {
  public:
@@ -87,7 +93,7 @@ class EntryReader final : public nlohmann::json_sax<Json> {
 
   void finish_entry() {
     if (m_entry.words.empty() && !m_command) refuse(R"(has neither "command" nor "arguments")");
-    if (m_entry.words.empty()) m_entry.words = split_words(*m_command);
+    if (m_entry.words.empty()) m_entry.words = split_words(for_a_shell(std::move(*m_command), m_entry.directory));
     // `ninja -t compdb` lists phony steps with an empty command.
     if (!m_entry.words.empty()) m_take(m_entry);
     m_entry = {};

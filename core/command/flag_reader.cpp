@@ -12,11 +12,19 @@ void limit_known_flags(size_t bytes) {
     throw InputError("a command's target, architecture and toolkit flags exceed the limit of 32 KiB");
 }
 
+// As copied from a web page or a slide: a dash for the hyphen, or a no-break space between two flags.
+bool is_typeset(std::string_view word) {
+  return word.starts_with("\u2013") || word.starts_with("\u2014") || word.starts_with("\u2212") ||
+         (word.starts_with('-') && contains(word, "\u00a0"));
+}
+
 }  // namespace
 
 bool FlagReader::advance() {
   m_first = m_next++;
-  return m_first < m_arguments.size();
+  if (m_first >= m_arguments.size()) return false;
+  if (is_typeset(word())) set_switch("typeset");
+  return true;
 }
 
 std::optional<std::string> FlagReader::joined(Names names) const {

@@ -17,7 +17,7 @@ std::vector<Document> bundled_documents(const Field& root) {
   root.require_version(k_bundle_version);
   if (sha256(dump_json(root["documents"].json(), -1)) != root["sha256"].text())
     throw InputError("it is damaged or was edited: its documents do not match its sha256");
-  std::vector<Field> entries = root["documents"].items(k_most_json_values);
+  std::vector<Field> entries = root["documents"].items(k_most_knowledge_files);
   // If it needs a newer program, the edition says so better than the first unknown fact.
   std::stable_partition(entries.begin(), entries.end(),
                         [](const Field& entry) { return entry["body"]["knowledge_version"].given(); });

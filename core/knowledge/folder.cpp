@@ -33,10 +33,15 @@ void list_below(Machine& machine, const std::string& folder, Strings& visited, S
 }  // namespace
 
 Strings list_knowledge_folder(Machine& machine, const std::string& folder) {
-  if (!machine.is_folder(folder)) throw InputError("the rule folder " + printable(folder) + " does not exist");
+  if (!machine.is_folder(folder)) {
+    throw InputError("the rule folder " + printable(folder) +
+                     (machine.exists(folder) ? " is a file: name the folder that holds it" : " does not exist"));
+  }
   Strings visited;
   Strings paths;
   list_below(machine, folder, visited, paths);
+  if (paths.size() > k_most_knowledge_files)
+    throw InputError("the rule folder " + printable(folder) + " has more than the limit of 10,000 files");
   return paths;
 }
 

@@ -32,9 +32,23 @@ Strings patterns_of(const Json& body) {
   return patterns;
 }
 
+// Conditions and patterns are read by recursion.
+void limit_texts(const Json& value) {
+  constexpr size_t k_longest = 8192;
+  constexpr size_t k_quoted = 30;
+  if (value.is_structured()) std::for_each(value.begin(), value.end(), limit_texts);
+  const auto* text = value.get_ptr<const std::string*>();
+  if (text != nullptr && text->size() > k_longest) {
+    throw InputError("the text that begins with \"" + printable(text->substr(0, k_quoted)) +
+                     "\" is longer than the limit of 8 KiB");
+  }
+}
+
 // Throws InputError, without the file's name.
 Document checked(const Json& body, const std::string& path) {
   if (!body.is_object()) throw InputError("it is not a rule, a table or clues");
+  if (body.empty()) throw InputError("it is empty: write a rule, a table or clues in it, or remove it");
+  limit_texts(body);
   if (body.contains("schema_version") && body["schema_version"].is_number() && body["schema_version"] > 1) {
     throw InputError("it has 'schema_version' " + body["schema_version"].dump() +
                      ", and this syclcheck reads up to 1: use a newer syclcheck");

@@ -5,6 +5,7 @@
 namespace syclcheck {
 
 inline constexpr size_t k_largest_knowledge_file = size_t{1} << 20;
+inline constexpr size_t k_most_knowledge_files = 10'000;
 
 // Reads one TOML file of knowledge and holds it against its schema: a table if it has `rows`, clues if it has
 // `clues`, the edition if it has `knowledge_version`, else a rule. Throws InputError, which begins with `path`: a

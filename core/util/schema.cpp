@@ -26,11 +26,16 @@ const valijson::Schema& parsed(std::string_view text) {
   return entry->second;
 }
 
-// The validator does not say which values a top-level field, written "[name]", may have.
-std::string choices_of(std::string_view schema, const std::string& field) {
+// The validator does not say which values or types a top-level field, written "[name]", may have.
+std::string choices_of(std::string_view schema, const std::string& field, const std::string& problem) {
   const auto document = nlohmann::json::parse(schema);
   for (const auto& [name, property] : document.at("properties").items()) {
-    if (field == "[" + name + "]" && property.contains("enum")) return " Valid values: " + property["enum"].dump();
+    if (field != "[" + name + "]") continue;
+    if (property.contains("enum")) return " Valid values: " + property["enum"].dump();
+    for (const std::string keyword : {"const", "type"}) {
+      if (property.contains(keyword) && contains(problem, "'" + keyword + "'"))
+        return " It must be: " + replace_all(property[keyword].dump(), "\"", "");
+    }
   }
   return {};
 }
@@ -46,7 +51,7 @@ std::string schema_problem(std::string_view schema, const Json& document) {
                                       [](const auto& a, const auto& b) { return a.context.size() < b.context.size(); });
   if (error == results.end()) return "does not match its schema";
   const std::string field = join({error->context.begin() + 1, error->context.end()}, "");
-  return (field.empty() ? "" : field + ": ") + error->description + choices_of(schema, field);
+  return (field.empty() ? "" : field + ": ") + error->description + choices_of(schema, field, error->description);
 }
 
 }  // namespace syclcheck
