@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <filesystem>
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <system_error>
@@ -20,7 +21,7 @@
 namespace syclcheck {
 namespace {
 
-constexpr size_t k_largest_build_file = size_t{1} << 30;
+constexpr size_t k_largest_ninja_file = size_t{1} << 30;
 
 [[noreturn]] void refuse_unreadable(const char* what, const std::string& path) {
   throw InputError(std::string("cannot read ") + what + " " + printable(path) + ": " +
@@ -36,7 +37,11 @@ void watch_input(const std::string& path, Machine& machine) {
 ReadFile reader(Machine& machine) {
   return [&machine](const std::string& path) -> std::optional<std::string> {
     if (!one_of(machine.watch(path, Aspect::kind), {"file", "program"})) return std::nullopt;
-    return machine.read(path, k_largest_build_file);
+    const size_t limit = extension(path) == "ninja" ? k_largest_ninja_file : k_largest_response_file;
+    std::error_code gone;
+    if (std::filesystem::file_size(path, gone) > limit && !gone)
+      throw InputError(printable(path) + " is larger than the limit of " + std::to_string(limit >> 20) + " MiB");
+    return machine.read(path, limit);
   };
 }
 

@@ -15,6 +15,18 @@ bool is_assignment(std::string_view word) {
   return !name.empty() && name.size() < word.size() && std::ranges::all_of(name, name_character);
 }
 
+// No fewer than it has. Once split, a word of one letter takes a hundred bytes.
+size_t count_words(std::string_view text) {
+  size_t count = 0;
+  bool after_space = true;
+  for (const char c : text) {
+    const bool is_space = c == ' ' || c == '\t' || c == '\n' || c == '\r';
+    if (after_space && !is_space) ++count;
+    after_space = is_space;
+  }
+  return count;
+}
+
 class ResponseFiles {
  public:
   ResponseFiles(Command& command, const ReadFile& read_file) : m_command(command), m_read_file(read_file) {}
@@ -43,9 +55,11 @@ class ResponseFiles {
       return;
     }
     m_bytes += text->size();
-    if (++m_count > k_most_response_files || m_bytes > k_largest_response_file) {
-      throw InputError("the response files of one command exceed the limit of 1000 files and 16 MiB, at " +
-                       printable(path));
+    m_words += count_words(*text);
+    if (++m_count > k_most_response_files || m_bytes > k_largest_response_file || m_words > k_most_words) {
+      throw InputError(
+          "the response files of one command exceed the limit of 1000 files, 1,000,000 words and 16 MiB, at " +
+          printable(path));
     }
     if (text->find('\0') != std::string::npos) {
       throw InputError("the response file " + printable(path) + " is UTF-16 or binary: save it as UTF-8");
@@ -55,11 +69,14 @@ class ResponseFiles {
     m_open.pop_back();
   }
 
+  static constexpr size_t k_most_words = 1'000'000;
+
   Command& m_command;
   const ReadFile& m_read_file;
   Strings m_open;
   size_t m_count = 0;
   size_t m_bytes = 0;
+  size_t m_words = 0;
 };
 
 bool is_compiler_cache(std::string_view name) {

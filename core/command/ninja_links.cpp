@@ -1,7 +1,9 @@
 #include "core/command/ninja_links.hpp"
 
 #include <cctype>
+#include <set>
 
+#include "core/util/error.hpp"
 #include "core/util/paths.hpp"
 #include "core/util/shell.hpp"
 
@@ -76,9 +78,9 @@ class NinjaReader {
  private:
   void read_manifest(std::string_view name) {
     const std::string path = normal_path(m_directory, name);
-    if (has(m_read, path)) return;
-    m_read.push_back(path);
+    if (!m_read.insert(path).second) return;
     const std::string content = m_read_file(path).value_or("");
+    m_allowance += k_growth * content.size();
     for (std::string_view text = content; !text.empty();) {
       const std::string line = take_line(text);
       std::string_view rest = line;
@@ -94,25 +96,36 @@ class NinjaReader {
     }
   }
 
-  std::string expand_global(std::string_view text) const {
-    return expand(text, [&](std::string_view name) { return variable(m_globals, name); });
+  // A few lines such as `a = $a$a` would fill any memory.
+  std::string look_up(const Scope& scope, std::string_view name) {
+    std::string value = variable(scope, name);
+    if (value.size() > m_allowance) {
+      throw InputError("the variables of " + printable(m_directory) +
+                       "/build.ninja expand past the limit of 16 MiB plus 8 times its size");
+    }
+    m_allowance -= value.size();
+    return value;
   }
 
-  void bind(Scope& scope, std::string_view line, bool expanded) const {
+  std::string expand_global(std::string_view text) {
+    return expand(text, [&](std::string_view name) { return look_up(m_globals, name); });
+  }
+
+  void bind(Scope& scope, std::string_view line, bool expanded) {
     const size_t equals = line.find('=');
     if (equals == std::string_view::npos) return;
     const auto value = trim(line.substr(equals + 1));
     scope[std::string(trim(line.substr(0, equals)))] = expanded ? expand_global(value) : std::string(value);
   }
 
-  Scope read_bindings(std::string_view& text, bool expanded = false) const {
+  Scope read_bindings(std::string_view& text, bool expanded = false) {
     Scope scope;
     while (text.starts_with(' ')) bind(scope, take_line(text), expanded);
     return scope;
   }
 
   // The explicit paths at the start of `text`, quoted for a shell.
-  std::string paths(std::string_view text) const {
+  std::string paths(std::string_view text) {
     Strings quoted;
     while (!text.empty() && !text.starts_with('|')) {
       const size_t end = find_unescaped(text, ' ');
@@ -131,22 +144,23 @@ class NinjaReader {
     Scope edge = read_bindings(text, true);
     edge["out"] = paths(line.substr(0, colon));
     edge["in"] = edge["in_newline"] = paths(after.substr(rule_name.size()));
-    const Lookup lookup = [&](std::string_view name) {
-      return edge.contains(name) ? variable(edge, name) : variable(m_globals, name);
-    };
-    const auto binding = [&](const char* name) { return expand(variable(rule->second, name), lookup); };
+    const Lookup lookup = [&](std::string_view name) { return look_up(edge.contains(name) ? edge : m_globals, name); };
+    const auto binding = [&](const char* name) { return expand(look_up(rule->second, name), lookup); };
     std::string command = binding("command");
-    if (const std::string file = binding("rspfile"); !file.empty()) {
-      command = replace_all(command, "@" + file, binding("rspfile_content"));
-    }
+    const std::string file = binding("rspfile");
+    if (const size_t at = command.find("@" + file); !file.empty() && at != std::string::npos)
+      command.replace(at, file.size() + 1, binding("rspfile_content"));
     m_links.push_back(std::move(command));
   }
 
+  static constexpr size_t k_growth = 8;
+
   const std::string& m_directory;
   const ReadFile& m_read_file;
+  size_t m_allowance = size_t{16} << 20;
   Scope m_globals;
   std::map<std::string, Scope, std::less<>> m_rules;
-  Strings m_read;
+  std::set<std::string> m_read;
   Strings m_links;
 };
 

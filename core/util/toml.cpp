@@ -27,12 +27,22 @@ std::optional<size_t> line_quoting(const toml::node& node, const std::string& qu
   return first;
 }
 
+// toml++ bounds the nesting of values, but recurses without a bound for the parts of a key such as a.b.c.
+bool has_endless_key(std::string_view text) {
+  constexpr std::ptrdiff_t k_harmless_dots = 1000;
+  return std::ranges::count(text, '.') > k_harmless_dots &&
+         matches(text, R"re((?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){33})re");
+}
+
 }  // namespace
 
 Json parse_toml(std::string_view text, const std::string& path) {
+  constexpr auto k_unindented = toml::json_formatter::default_flags & ~toml::format_flags::indentation;
+  if (has_endless_key(text))
+    throw InputError(printable(path) + " is nested deeper than " + std::to_string(k_deepest_json) + " levels");
   try {
     std::ostringstream json;
-    json << toml::json_formatter(toml::parse(text));
+    json << toml::json_formatter(toml::parse(text), k_unindented);
     return parse_json(json.str(), printable(path));
   } catch (const toml::parse_error& error) {
     throw SourceError(printable(path), error.source().begin.line, printable(error.description()));
