@@ -43,8 +43,8 @@ Fix offer(const World& world, const FactSet& used, const Plan& unchanged, const 
   for (size_t index = 0; index < plan.changes.size(); ++index) {
     const Change& change = plan.changes[index];
     if (!change.release.empty()) {
-      const std::string range = working_range(installable(world, used, change.part), plan, index, works);
-      fix.needs.push_back(installation(world, package_of(used, change.part), change.release, range));
+      const std::string range = working_range(installable(world, change.used, change.part), plan, index, works);
+      fix.needs.push_back(installation(world, package_of(change.used, change.part), change.release, range));
     }
     if (!change.needs.empty()) fix.needs.push_back(change.needs);
     if (!change.text.empty()) fix.changes.push_back(sentence_of(change));

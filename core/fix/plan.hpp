@@ -44,6 +44,7 @@ struct Change {
   Strings assume = {};
   std::string real_compiler = {};  // Where `environment` steers a wrapper to it.
   std::string cures = {};          // A rule that cannot see what `needs` does.
+  FactSet used = {};               // With a release: the configuration that it was chosen for.
 
   // Sets `text` from what `edit` does to these arguments. False if that is nothing.
   bool describe_edit(const Strings& arguments);

@@ -17,6 +17,12 @@ def described(box, assumptions, command):
     return box.verdict(f"fix --no-probe {' '.join(f'--assume {word}' for word in assumptions.split())} -- {command}")
 
 
+def test_what_is_to_be_installed_follows_the_changes_before_it(box):
+    """With -fsycl added, the compiler to install is no longer a GCC."""
+    offered = described(box, "", "g++ -fsycl-targets=spir64 a.cpp")["fixes"]
+    assert offered and not any("GCC" in need for fix in offered for need in fix["needs"])
+
+
 def test_an_installed_toolkit_comes_first_and_nothing_is_to_be_installed(box):
     box.nvptx_machine()
     box.cuda("usr/local/cuda-12.2", "12.2.140")
