@@ -17,7 +17,7 @@ constexpr size_t k_slots = 2048;
 constexpr size_t k_largest_entry = size_t{32} << 20;
 constexpr std::string_view k_format = "syclcheck-cache-1";
 
-// An entry is a entry_sum and then fields, each its length, a colon and its bytes: the key, the answer, and pairs of
+// An entry is a checksum and then fields, each its length, a colon and its bytes: the key, the answer, and pairs of
 // subject and state.
 void put(std::string& entry, std::string_view field) {
   entry += std::to_string(field.size());
@@ -61,7 +61,8 @@ Cache::Cache(const Environment& environment) {
   put(m_context, static_cast<const char*>(host.nodename));
   put(m_context, std::to_string(geteuid()));
   for (const auto& [name, value] : environment) {
-    if (influences_probes(name)) put(m_context, name + "=" + value);
+    // Some hold secrets, and CI systems archive cache folders.
+    if (influences_probes(name)) put(m_context, name + "=" + entry_sum(value));
   }
 }
 
@@ -96,6 +97,7 @@ void Cache::store(std::string_view question, std::string_view answer, const Depe
   put(body, key);
   put(body, answer);
   for (const auto& [subject, state] : dependencies) {
+    if (is_implied(subject, state, dependencies)) continue;
     put(body, subject);
     put(body, state);
   }

@@ -15,19 +15,14 @@ std::string debian_prefix(const std::string& root) {
   return debian ? parent_path(parent_path(root)) : std::string();
 }
 
-std::string first_with(Machine& machine, const Strings& folders, const std::string& name) {
-  const auto found = std::ranges::find_if(folders, [&](const auto& folder) { return machine.exists(folder + name); });
-  return found == folders.end() ? std::string() : *found + name;
-}
-
 std::string find_header(Machine& machine, const std::string& root, const std::string& name) {
-  if (const std::string usr = debian_prefix(root); !usr.empty()) return first_with(machine, {usr}, "/include/" + name);
-  return first_with(machine, {root, root + "/targets/x86_64-linux", root + "/targets/sbsa-linux"}, "/include/" + name);
+  if (const std::string usr = debian_prefix(root); !usr.empty()) return machine.first_with({usr}, "/include/" + name);
+  return machine.first_with({root, root + "/targets/x86_64-linux", root + "/targets/sbsa-linux"}, "/include/" + name);
 }
 
 std::string find_tool(Machine& machine, const std::string& root, const std::string& name) {
   const std::string usr = debian_prefix(root);
-  return first_with(machine, usr.empty() ? Strings{root} : Strings{root, usr}, "/bin/" + name);
+  return machine.first_with(usr.empty() ? Strings{root} : Strings{root, usr}, "/bin/" + name);
 }
 
 bool holds_toolkit(Machine& machine, const std::string& root) {

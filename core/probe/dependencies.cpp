@@ -5,12 +5,14 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <climits>
 #include <cstdint>
 #include <cstdlib>
 #include <ctime>
 
 #include "core/util/file_descriptor.hpp"
+#include "core/util/paths.hpp"
 
 namespace syclcheck {
 namespace {
@@ -55,6 +57,21 @@ bool still_holds(std::string_view subject, std::string_view state) {
 
 bool still_hold(const Dependencies& dependencies) {
   return std::ranges::all_of(dependencies, [](const auto& entry) { return still_holds(entry.first, entry.second); });
+}
+
+bool is_implied(const std::string& subject, const std::string& state, const Dependencies& others) {
+  const auto has_identity = [&](const std::string& path) {
+    return others.contains(static_cast<char>(Aspect::identity) + path);
+  };
+  const std::string path = subject.substr(1);
+  if (subject.starts_with(static_cast<char>(Aspect::kind)) && has_identity(path)) return still_holds(subject, state);
+  if (!state.empty() || path.starts_with("/proc") || path.starts_with("/sys")) return false;
+  // A name that is not in a folder cannot come without a change to that folder.
+  for (std::string name = path; name.size() > 1; name = parent_path(name)) {
+    struct stat status {};
+    if (has_identity(parent_path(name))) return lstat(name.c_str(), &status) != 0 && errno == ENOENT;
+  }
+  return false;
 }
 
 bool changed_just_now(const std::string& path) {

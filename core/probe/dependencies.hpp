@@ -23,6 +23,9 @@ using Dependencies = std::map<std::string, std::string>;
 bool still_holds(std::string_view subject, std::string_view state);
 bool still_hold(const Dependencies& dependencies);
 
+// Whether it holds now, and cannot cease to while the identities among `others` hold.
+bool is_implied(const std::string& subject, const std::string& state, const Dependencies& others);
+
 // True if the path changed so lately that another change could leave it with the same timestamps.
 bool changed_just_now(const std::string& path);
 

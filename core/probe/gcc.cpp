@@ -8,11 +8,6 @@ namespace {
 
 constexpr size_t k_largest_config_header = 65536;
 
-std::string find_in(Machine& machine, const Strings& folders, const char* name) {
-  const auto found = std::ranges::find_if(folders, [&](const auto& folder) { return machine.exists(folder + name); });
-  return found == folders.end() ? std::string() : *found + name;
-}
-
 }  // namespace
 
 Strings find_gcc_folders(Machine& machine, const Strings& prefixes, const std::string& cpu) {
@@ -44,8 +39,8 @@ FactSet describe_gcc(Machine& machine, const std::string& folder) {
 
   const Strings headers{prefix + "/include/c++/" + version, path + "/include/c++",
                         prefix + "/" + triple + "/include/c++/" + version, path + "/include/g++-v" + version};
-  const std::string abs_header = find_in(machine, headers, "/bits/std_abs.h");
-  gcc.set(Fact::stdlib_has_headers, !find_in(machine, headers, "/cstddef").empty(), path);
+  const std::string abs_header = machine.first_with(headers, "/bits/std_abs.h");
+  gcc.set(Fact::stdlib_has_headers, !machine.first_with(headers, "/cstddef").empty(), path);
   if (!abs_header.empty()) {
     gcc.set(Fact::gcc_guards_float128,
             contains(machine.read(abs_header, k_largest_config_header).value_or(""), "__CUDACC__"), abs_header);
@@ -54,16 +49,16 @@ FactSet describe_gcc(Machine& machine, const std::string& folder) {
   Strings drivers{prefix + "/bin/g++-" + version};
   if (machine.list(parent_path(path)).size() == 1)
     append(drivers, {prefix + "/bin/" + triple + "-g++", prefix + "/bin/g++"});
-  gcc.set_text(Fact::gcc_driver, find_in(machine, drivers, ""), path);
+  gcc.set_text(Fact::gcc_driver, machine.first_with(drivers, ""), path);
   return gcc;
 }
 
 FactSet describe_includes(Machine& machine, const Strings& folders, const std::string& origin) {
   FactSet facts;
   const bool configured =
-      !find_in(machine, folders, "/bits/c++config.h").empty() || !find_in(machine, folders, "/__config").empty();
-  facts.set(Fact::stdlib_has_headers, configured && !find_in(machine, folders, "/cstddef").empty(), origin);
-  if (const std::string features = find_in(machine, folders, "/features.h"); !features.empty()) {
+      !machine.first_with(folders, "/bits/c++config.h").empty() || !machine.first_with(folders, "/__config").empty();
+  facts.set(Fact::stdlib_has_headers, configured && !machine.first_with(folders, "/cstddef").empty(), origin);
+  if (const std::string features = machine.first_with(folders, "/features.h"); !features.empty()) {
     const std::string minor = capture(machine.read(features, k_largest_config_header).value_or(""),
                                       R"(^#\s*define\s+__GLIBC_MINOR__\s+(\d+))");
     facts.set_version(Fact::glibc_version, "2." + minor, machine.real_path(features));

@@ -79,18 +79,25 @@ Strings Machine::glob(const std::string& base, std::string_view pattern) {
   return paths;
 }
 
+std::string Machine::first_with(const Strings& folders, const std::string& name) {
+  const auto found = std::ranges::find_if(folders, [&](const auto& folder) { return exists(folder + name); });
+  return found == folders.end() ? std::string() : *found + name;
+}
+
 Strings Machine::which_all(const std::string& name, std::string_view search_path) {
   Strings programs;
   for (const auto& folder : split(search_path, ":")) {
-    const std::string path = absolute_path(folder.starts_with('/') ? "" : real_path("."), folder + "/" + name);
-    if (is_program(path)) add_once(programs, path);
+    if (const std::string path = which(name, folder); !path.empty()) add_once(programs, path);
   }
   return programs;
 }
 
 std::string Machine::which(const std::string& name, std::string_view search_path) {
-  const Strings programs = which_all(name, search_path);
-  return programs.empty() ? std::string() : programs.front();
+  for (const auto& folder : split(search_path, ":")) {
+    std::string path = absolute_path(folder.starts_with('/') ? "" : real_path("."), folder + "/" + name);
+    if (is_program(path)) return path;
+  }
+  return {};
 }
 
 ProcessResult Machine::run(const Strings& argv, Environment environment) {

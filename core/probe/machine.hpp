@@ -28,6 +28,8 @@ class Machine {
   bool exists(const std::string& path) { return !watch(path, Aspect::kind).empty(); }
   bool is_folder(const std::string& path) { return watch(path, Aspect::kind) == "folder"; }
   bool is_program(const std::string& path) { return watch(path, Aspect::kind) == "program"; }
+  // The first of the folders that has `name` appended to it, with that; empty if none has.
+  std::string first_with(const Strings& folders, const std::string& name);
   // Empty if the path is absent.
   std::string real_path(const std::string& path) { return watch(path, Aspect::real_path); }
 

@@ -71,6 +71,35 @@ def test_a_change_is_seen_at_once(box, icpx, change):
     assert after == box.verdict(f"--no-cache {BUILD}")
 
 
+def test_a_toolkit_in_a_neighbouring_conda_environment_is_read_only_for_advice(box):
+    box.env["PATH"] = f"{box.icpx(place='envs/sycl').parent}:{box.bin}"
+    box.cuda("usr/local/cuda", "13.0.88")
+    (box.root / "envs/sycl/conda-meta").mkdir()
+    settle()
+    assert "is installed" not in box.verdict(BUILD)["findings"][0]["fix"]
+    neighbour = box.cuda("envs/cuda", "12.4.131")
+    (neighbour / "conda-meta").mkdir()
+    settle()
+    assert f"--cuda-path={neighbour}" in box.verdict(BUILD)["findings"][0]["fix"]
+    works = box.verdict(f"-- icpx {NVPTX} --cuda-path={box.cuda('other', '12.8.93')} a.cpp")
+    assert works["build"] == "ok" and str(neighbour) not in str(works)
+
+
+def test_a_link_whose_target_appears_is_seen_at_once(box, icpx):
+    (box.root / "usr/local/cuda-12.4").symlink_to(box.root / "later")
+    settle()
+    before = box.verdict(BUILD)
+    box.cuda("later", "12.4.131")
+    assert before != box.verdict(BUILD) == box.verdict(f"--no-cache {BUILD}")
+
+
+def test_no_secret_is_written_into_the_cache(box, icpx):
+    box.verdict(BUILD, SYCLCHECK_TOKEN="open-sesame")
+    entries = [entry.read_bytes() for entry in (box.folder / "home/.cache/syclcheck").iterdir()]
+    assert any(b"SYCLCHECK_TOKEN" in entry for entry in entries)
+    assert not any(b"open-sesame" in entry for entry in entries)
+
+
 def test_changed_input_files_are_seen_at_once(box, icpx):
     arguments = "--rules site -- icpx @flags"
     box.write("flags", "-fsycl")
