@@ -15,9 +15,10 @@
 namespace syclcheck {
 namespace {
 
-// CMake's file() throws away the body of a 4xx, and with it the reason.
+// CMake's file() throws away the body of a 4xx, and with it the reason. For a report, 200 must mean that it is stored.
 bool wants_200(const Request& request) {
-  return contains(request.query, "always_200") && has(split(request.query, "&"), "always_200=true");
+  return request.path != "/v1/reports" && contains(request.query, "always_200") &&
+         has(split(request.query, "&"), "always_200=true");
 }
 
 }  // namespace
@@ -60,7 +61,7 @@ std::optional<Response> Service::screen(const Request& head) {
 }
 
 void Service::handle(Request request, Respond respond) {
-  if (wants_200(request) && request.path != "/v1/reports") {
+  if (wants_200(request)) {
     respond = [plain = std::move(respond)](Response response) {
       response.status = 200;
       plain(std::move(response));

@@ -114,8 +114,13 @@ Response ask_what_if(const Asking& asking) {
     Strings applying = assignments;
     std::erase_if(applying, [&](const auto& assignment) { return !concerns(assignment, subject.inventory, before); });
     if (applying.empty()) return;
-    const Assessment after = assess(assessor->with_shared_validations(subject), terms_with(applying));
-    forecasts[i] = forecast_of(before, summarise_assessment(subject.inventory, after));
+    try {
+      const Assessment after = assess(assessor->with_shared_validations(subject), terms_with(applying));
+      forecasts[i] = forecast_of(before, summarise_assessment(subject.inventory, after));
+    } catch (const InputError&) {
+      // As in the ledger, a configuration that cannot be judged is unknown.
+      forecasts[i] = forecast_of(before, Summary());
+    }
   });
   std::array<size_t, k_effects.size()> counts{};
   for (size_t i = 0; i < cohorts.size(); ++i) counts.at(forecasts[i].effect) += cohorts[i].hosts.size();

@@ -11,7 +11,7 @@ constexpr size_t k_receivers_per_lane = 256;
 constexpr std::chrono::seconds k_doubtful_life{2};
 
 std::string key_of(const ProbeOrder& order) {
-  std::string key = question_of(order.request);
+  std::string key = order.lane + '\0' + question_of(order.request);
   for (const auto& [name, value] : order.environment) key.append(1, '\0').append(name).append("=").append(value);
   return key;
 }

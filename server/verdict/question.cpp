@@ -183,11 +183,13 @@ std::optional<Inventory> read_callers_facts(const Field& root, const CommandRead
 
 Question read_question(const Request& request) {
   static const Strings k_fields{
-      "argv",  "command",  "link",       "directory", "files", "jobs",           "compile_commands", "env",  "assume",
-      "probe", "snapshot", "transcript", "run_on",    "for",   "require_device", "ignore",           "waive"};
+      "argv",   "command",       "link",     "directory",  "files",  "jobs", "compile_commands", "env",
+      "assume", "probe",         "snapshot", "transcript", "run_on", "for",  "require_device",   "ignore",
+      "waive",  "schema_version"};
   Question question;
   const Json document = read_document(request, one_of(request.method, {"GET", "HEAD"}), question.format);
   const Field root(&document, "");
+  root.require_version(1);
   root.allow_only(k_fields);
   const CommandReader commands(root);
   question.jobs = read_any_jobs(root, commands);

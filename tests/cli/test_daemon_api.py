@@ -251,3 +251,8 @@ def test_metrics_and_the_log_count_what_happened(box, start):
         assert re.fullmatch(r'# (HELP|TYPE) \w+ .+|\w+(\{(\w+="[^"]*",?)+\})? [\d.]+', line)
     first = daemon.logged("request")[0]
     assert (first["level"], first["method"], first["route"], first["status"]) == ("debug", "POST", "/v1/verdict", 200)
+
+
+def test_a_request_may_name_its_version(daemon):
+    assert daemon.ask("/v1/verdict", {"schema_version": 1, "probe": False, "argv": ["g++", "a.cpp"]}).status == 200
+    assert "newer syclcheck" in daemon.ask("/v1/verdict", {"schema_version": 2, "new": 1}).problem(400)["detail"]

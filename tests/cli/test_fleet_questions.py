@@ -114,6 +114,18 @@ def test_what_if_lists_the_hosts_and_builds_that_break_or_heal(fleet):
     assert "Did you mean 'cuda'" in fleet.ask("/v1/what-if?assume=cdua=13").problem(400)["detail"]
 
 
+def test_a_host_that_can_no_longer_be_judged_does_not_fail_what_if(unstarted_fleet, box):
+    box.write(
+        "site/ours.toml",
+        'schema_version = 1\nid = "ours"\ntitle = "Ours"\nproject = "ours"\nsources = ["https://example.org/ours"]\n'
+        'columns = ["project.version", "project.compilers"]\nrows = [["1", ["icpx"]]]\n',
+    )
+    fleet = unstarted_fleet.start("--rules", box.work / "site")
+    fleet.report("plain")
+    fleet.report("for-a-project", **{"for": "ours@1"})
+    assert fleet.restart().get("what-if", assume="cuda=13.0")["total"] == 2
+
+
 def test_a_scheduler_learns_where_a_command_can_go(fleet):
     populate(fleet)
     fleet.report("other-gpu", snapshot(arch="sm_70"))

@@ -111,6 +111,7 @@ def test_a_report_needs_no_home_and_a_refusal_is_an_error(sqlite_fleet, box):
     token = sqlite_fleet.errand("new-token", "ci", "--role", "report")
     result = box.run(step)
     assert (result.returncode, "401" in result.stderr) == (2, True)
+    sqlite_fleet.ask("/v1/reports?always_200=true", {"host": "a", "snapshot": snapshot()}).problem(401)
     assert "Earlier reports sent: 1." in box.run(step, SYCLCHECK_TOKEN=token).stdout
 
 
