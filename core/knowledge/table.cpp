@@ -2,6 +2,7 @@
 
 #include <array>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "core/facts/snapshot.hpp"
 #include "core/util/error.hpp"
@@ -76,6 +77,23 @@ Table::Row parse_row(const Json& cells, const std::vector<Table::Key>& columns, 
 
 }  // namespace
 
+void Table::Rows::index(Fact key) {
+  const auto has_word = [&](const Row& row) { return !row.keys.empty() && row.keys.front().fact == key; };
+  if (info(key).type != FactType::text || !std::ranges::all_of(all, has_word)) {
+    unindexed.resize(all.size());
+    std::iota(unindexed.begin(), unindexed.end(), size_t{0});
+    return;
+  }
+  for (size_t i = 0; i < all.size(); ++i) {
+    for (const auto& word : all[i].keys.front().words) by_word[word].push_back(i);
+  }
+}
+
+std::span<const size_t> Table::Rows::that_may_match(const Value& key) const {
+  const auto found = by_word.empty() ? by_word.end() : by_word.find(std::get<std::string>(key));
+  return found != by_word.end() ? found->second : unindexed;
+}
+
 Table Table::parse(const Json& document, std::string deferred) {
   Table table;
   table.m_id = document["id"];
@@ -86,15 +104,17 @@ Table Table::parse(const Json& document, std::string deferred) {
   table.m_key = columns.front().fact;
   table.m_several_keys = keys > 1;
   const auto parse_rows = [columns, keys, origin = "the table " + table.m_id](const Json& list) {
-    std::vector<Row> rows;
+    Rows rows;
+    rows.all.reserve(list.size());
     for (const auto& cells : list)
-      rows.push_back(parse_row(cells, columns, keys, "rows[" + std::to_string(rows.size()) + "]", origin));
+      rows.all.push_back(parse_row(cells, columns, keys, "rows[" + std::to_string(rows.all.size()) + "]", origin));
+    rows.index(columns.front().fact);
     return rows;
   };
-  table.m_rows = deferred.empty() ? Lazy(parse_rows(document["rows"]))
-                                  : Lazy<std::vector<Row>>([parse_rows, text = std::move(deferred)] {
-                                      return parse_rows(Json::parse(text)["rows"]);
-                                    });
+  table.m_rows =
+      deferred.empty()
+          ? Lazy(parse_rows(document["rows"]))
+          : Lazy<Rows>([parse_rows, text = std::move(deferred)] { return parse_rows(Json::parse(text)["rows"]); });
   return table;
 }
 
@@ -109,11 +129,11 @@ Strings Table::keys() const {
 FactSet Table::look_up(const Value& key) const {
   const auto* version = std::get_if<VersionRange>(&key);
   std::optional<FactSet> found;
-  for (const auto& row : rows()) {
-    const Key& own = row.keys.at(0);
-    const bool matches =
-        version != nullptr ? lies_in(*version, own.versions) != Truth::no : has(own.words, std::get<std::string>(key));
-    if (matches) found = found ? common_facts(*found, row.facts) : row.facts;
+  const Rows& rows = *m_rows;
+  for (const size_t index : rows.that_may_match(key)) {
+    const Row& row = rows.all[index];
+    if (version == nullptr || lies_in(*version, row.keys.at(0).versions) != Truth::no)
+      found = found ? common_facts(*found, row.facts) : row.facts;
   }
   return found.value_or(FactSet());
 }
@@ -125,8 +145,11 @@ bool Table::apply(FactSet& facts) const {
     facts.fill_from(look_up(key->value));
     return true;
   }
-  for (const auto& row : rows()) {
-    if (std::ranges::all_of(row.keys, [&](const Key& one) { return surely_matches(one, facts); }))
+  const Rows& rows = *m_rows;
+  for (const size_t index : rows.that_may_match(key->value)) {
+    const Row& row = rows.all[index];
+    if (std::all_of(row.keys.begin() + (rows.by_word.empty() ? 0 : 1), row.keys.end(),
+                    [&](const Key& one) { return surely_matches(one, facts); }))
       facts.fill_from(row.facts);
   }
   return true;

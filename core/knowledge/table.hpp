@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "core/knowledge/condition.hpp"
 #include "core/util/lazy.hpp"
 
@@ -40,15 +42,25 @@ class Table {
     std::vector<Key> keys;  // Without the empty cells, which match anything.
     FactSet facts;
   };
-  const std::vector<Row>& rows() const { return *m_rows; }
+  const std::vector<Row>& rows() const { return m_rows->all; }
 
  private:
+  struct Rows {
+    std::vector<Row> all;
+    // If every row's first key is a text: the rows that have each word there, in order.
+    std::unordered_map<std::string, std::vector<size_t>> by_word;
+    std::vector<size_t> unindexed;  // Otherwise, every row.
+
+    void index(Fact key);
+    std::span<const size_t> that_may_match(const Value& key) const;
+  };
+
   std::string m_id;
   std::string m_project;
   Condition m_when;
   Fact m_key{};
   bool m_several_keys = false;
-  Lazy<std::vector<Row>> m_rows;
+  Lazy<Rows> m_rows;
 };
 
 }  // namespace syclcheck
