@@ -190,8 +190,9 @@ void add_subcommands(CLI::App& app, Invocation& invocation) {
 
 [[noreturn]] void refuse_unknown(const std::string& word, const CLI::App& app) {
   if (!word.starts_with('-')) {
-    const Strings subcommands{"explain", "inspect", "verify", "fix",    "configure", "matrix",
-                              "probe",   "rules",   "diff",   "report", "fleet"};
+    Strings subcommands;
+    for (const CLI::App* one : app.get_subcommands([](const CLI::App* /*any*/) { return true; }))
+      subcommands.push_back(one->get_name());
     throw InputError("'" + printable(word) + "' is not a subcommand." + suggestion(word, subcommands) +
                      " A build command goes after `--`: syclcheck -- " + printable(word) + " ...");
   }
@@ -303,6 +304,7 @@ Invocation parse_invocation(const Strings& arguments) {
   // Asking every toolchain at once takes long where the disk is cold.
   constexpr double k_survey_timeout = 20;
   if (invocation.tries_all_toolchains() && app.count("--timeout") == 0) invocation.timeout_seconds = k_survey_timeout;
+  if (invocation.output == "-") invocation.output.clear();
   check_values(invocation, separator != arguments.end());
   return invocation;
 }

@@ -15,7 +15,7 @@ Reply run_probe(const Invocation& invocation, Machine& machine) {
   }
   const std::string text =
       dump_json(to_json(take_snapshot(invocation, read_jobs(invocation, machine), machine))) + "\n";
-  if (one_of(invocation.output, {"", "-"})) return {text};
+  if (invocation.output.empty()) return {text};
   write_output(invocation.output, text);
   return {};
 }

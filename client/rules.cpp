@@ -49,6 +49,7 @@ Reply run_rules(const Invocation& invocation, Machine& machine) {
   Strings words = invocation.words;
   const std::string verb = words.empty() ? "" : words.front();
   if (one_of(verb, {"list", "show", "test", "bundle", "update"})) words.erase(words.begin());
+  if (!invocation.output.empty() && verb != "bundle") throw InputError("-o is for `rules bundle`");
   if (verb == "update") return run_rules_update(invocation, words, machine);
   if (one_of(verb, {"test", "bundle"}) && !invocation.server.empty())
     throw InputError("rules " + verb + " works on this machine's files, and takes no --server");

@@ -56,7 +56,7 @@ Reply run_rules_bundle(const Invocation& invocation, const Strings& operands, Ma
                                           : read_whole_knowledge(machine, operands.front());
   if (!operands.empty()) require_sound(documents, operands.front());
   const std::string text = write_bundle(documents);
-  if (one_of(invocation.output, {"", "-"})) return {text};
+  if (invocation.output.empty()) return {text};
   write_output(invocation.output, text);
   return {};
 }

@@ -95,3 +95,11 @@ def test_other_vendors_libraries_on_the_path_do_no_harm(box):
     ):
         box.write(f"lib/{name}", "not a library")
     assert box.verdict(LD_LIBRARY_PATH=str(box.work / "lib"))["status"] == "unknown"
+
+
+def test_an_output_of_a_dash_is_standard_output_and_none_is_ignored(box):
+    box.write("log", "all is well\n")
+    for step in ("explain log", "probe", "configure --no-probe --assume device=sm_80"):
+        assert box.run(f"{step} -o -").stdout == box.run(step).stdout != ""
+    assert "rules bundle" in box.refusal("rules -o list.txt")
+    assert [path.name for path in box.work.iterdir()] == ["log"]
