@@ -24,6 +24,12 @@ RenderOptions render_options(const Invocation& invocation, Machine& machine) {
   return options;
 }
 
+Waivers waivers_of(const Invocation& invocation, const Question& question, const Knowledge& knowledge) {
+  Waivers waivers = question.waivers;
+  for (const auto& rule : invocation.ignore) waivers.push_back(ignore_rule(rule, knowledge.rule_ids()));
+  return waivers;
+}
+
 }  // namespace
 
 Question read_question(const Invocation& invocation, Machine& machine) {
@@ -39,18 +45,18 @@ World make_world(const Invocation& invocation, const Question& question, const K
                  const Inventory& inventory) {
   const FactSet project =
       invocation.project.empty() ? FactSet() : parse_project(invocation.project, knowledge.projects());
-  World world{
-      knowledge,       inventory, name_devices(question.assumed, knowledge), project, question.target.has_value(),
-      question.waivers};
-  for (const auto& rule : invocation.ignore) world.waivers.push_back(ignore_rule(rule, knowledge.rule_ids()));
+  World world{knowledge,
+              inventory,
+              name_devices(question.assumed, knowledge),
+              project,
+              question.target.has_value(),
+              waivers_of(invocation, question, knowledge)};
   if (invocation.require_device) world.need = Need::gpu;
   return world;
 }
 
 Workload workload_of(const Invocation& invocation, const Question& question, const Knowledge& knowledge) {
-  Workload workload{question.jobs, invocation.project, invocation.require_device, question.waivers};
-  for (const auto& rule : invocation.ignore) workload.waivers.push_back(ignore_rule(rule, knowledge.rule_ids()));
-  return workload;
+  return {question.jobs, invocation.project, invocation.require_device, waivers_of(invocation, question, knowledge)};
 }
 
 Reply reply_with(const Verdict& verdict, const Inventory& inventory, const Invocation& invocation, Machine& machine) {

@@ -22,11 +22,6 @@ struct Candidate {
   Telling telling() const { return rule().log.telling; }
 };
 
-const Finding* find_finding(const std::vector<Finding>& findings, const std::string& rule) {
-  const auto found = std::ranges::find(findings, rule, &Finding::rule);
-  return found == findings.end() ? nullptr : &*found;
-}
-
 class Explainer {
  public:
   Explainer(const World& world, const LogReading& reading) : m_world(world), m_reading(reading) {}

@@ -22,7 +22,7 @@ void add_advice(const World& world, const Job& job, Verdict& verdict) {
   if (curable.empty()) return;
   for (const auto& fix : find_fixes({&world, 1}, job, scope).fixes) {
     for (Finding* finding : curable) {
-      if (std::ranges::find(fix.left, finding->rule, &Finding::rule) == fix.left.end())
+      if (find_finding(fix.left, finding->rule) == nullptr)
         finding->fix +=
             " " + join(fix.changes, " ") + (fix.gives_up.empty() ? "" : " That gives up " + join(fix.gives_up, " "));
     }

@@ -56,7 +56,7 @@ class ArchChanges {
     }
     for (const auto& device : devices_of(fault.world)) {
       if (device.knows(Fact::device_arch) && serves(m_kind, device.text(Fact::device_vendor)))
-        add_once(m_devices, device.text(Fact::device_arch));
+        add_once(m_devices, loaded_arch(device));
     }
   }
 
@@ -117,7 +117,7 @@ class ArchChanges {
     Strings lost;
     const Strings archs = bounded(bound, std::less(), lost);
     const auto is_older = [&](const std::string& arch) { return height_of(arch) < 2 * baseline; };
-    if (std::ranges::any_of(m_devices, is_older)) return;
+    if (lost.empty() || std::ranges::any_of(m_devices, is_older)) return;
     add("oldest arch", archs, m_given && m_devices.empty() ? cost::k_lost_devices : cost::k_loss,
         "GPUs older than " + bound + ", such as " + lost.front() + ".");
   }

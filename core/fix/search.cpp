@@ -49,10 +49,6 @@ bool needs_something(const Change& change) { return !change.release.empty() || !
 
 bool is_ready(const Plan& plan) { return std::ranges::none_of(plan.changes, needs_something); }
 
-bool holds_rule(const Verdict& verdict, const std::string& rule) {
-  return std::ranges::find(verdict.findings, rule, &Finding::rule) != verdict.findings.end();
-}
-
 // The cost from which on nothing is worth offering beside this fix. Installing is, only if it leaves something to wish.
 int ceiling_after(const Fix& fix) {
   if (!fix.needs.empty()) return std::numeric_limits<int>::max();
@@ -126,7 +122,7 @@ class Search {
     return node_of(std::move(plan), cost, std::move(verdict));
   }
 
-  bool is_original(const std::string& rule) const { return holds_rule(m_root->verdict, rule); }
+  bool is_original(const std::string& rule) const { return find_finding(m_root->verdict.findings, rule) != nullptr; }
 
   // Whether a fix that is already found changes no more, and leaves no more warnings.
   bool is_outdone(const std::set<std::string>& parts, size_t warnings) const {
@@ -151,7 +147,7 @@ class Search {
     if (!m_seen.insert(std::move(signature)).second) return;
     const auto node = std::make_shared<Node>(assess(std::move(plan), parent.cost + entry.change.cost));
     const auto& findings = node->verdict.findings;
-    const bool stays = holds_rule(node->verdict, entry.target);
+    const bool stays = find_finding(findings, entry.target) != nullptr;
     if (!stays && node->errors > 0) note_conflict(findings.front());
     const bool is_in_vain = stays && findings.size() >= parent.verdict.findings.size();
     if (is_in_vain && (node->errors == 0 || needs_something(entry.change))) return;

@@ -29,7 +29,7 @@ void add_devices(const World& world, Goal& goal) {
     const std::string vendor = device.text(Fact::device_vendor);
     if (world.assumed.devices.empty() && (one_of(vendor, {"cpu", "other"}) || (vendor == "amd" && !is_amd_meant)))
       continue;
-    const std::string arch = device.text(Fact::device_arch);
+    const std::string arch = loaded_arch(device);
     if (arch.empty() && vendor != "intel") {
       throw InputError("the architecture of " + printable(device.text(Fact::device_name)) +
                        " is not known: name it with --assume device=...");

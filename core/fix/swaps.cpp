@@ -54,8 +54,8 @@ void use_program(Change& change, const std::string& program, const FactSet& used
 void use_toolkit(Change& change, const std::string& root, const std::string& nvcc, const FactSet& used) {
   if (family_of(used) == "nvcc") return use_program(change, nvcc, used);
   const std::string flag = change.part + "-path=";
-  pass(change, {"--" + flag, "--acpp-" + flag, "--hipsycl-" + flag},
-       {(family_of(used) == "acpp" ? "--acpp-" : "--") + flag + root}, used);
+  pass(change, {"--" + flag, "--acpp-" + flag, "--hipsycl-" + flag}, {toolkit_flag(family_of(used), change.part, root)},
+       used);
 }
 
 // Before LLVM 16, a GCC can only be named by its prefix, under which the newest is taken.
@@ -212,9 +212,9 @@ std::vector<Change> installable(const World& world, const FactSet& used, const s
   for (const auto& release : releases_of(world.knowledge, package)) {
     // A driver needs root and a reboot.
     const int price = cost::k_install + (part == "nvidia-driver" ? cost::k_toolkit : 0);
-    use_release(
-        changes.emplace_back(Change{.part = part, .label = title + " " + release, .cost = price, .release = release}),
-        used);
+    use_release(changes.emplace_back(Change{
+                    .part = part, .label = title + " " + release, .cost = price, .release = release, .used = used}),
+                used);
   }
   return changes;
 }

@@ -148,6 +148,16 @@ class Comparer {
   std::vector<PartChange> m_changes;
 };
 
+template <auto member>
+std::vector<FactSet>& entries_in(Inventory& inventory) {
+  return inventory.*member;
+}
+
+template <auto member>
+std::vector<FactSet>& runtime_entries_in(Inventory& inventory) {
+  return inventory.runtime.*member;
+}
+
 std::string validation_label(const FactSet& record) {
   return (record.knows(Fact::validation_error) ? "failed: " : "passed: ") + record.text(Fact::validation_flags);
 }
@@ -166,40 +176,22 @@ std::vector<PartChange> changes_between(const Subject& before, const Subject& af
   comparer.compare_group("intel-driver", drivers, {"intel."}, intel_driver_label);
   comparer.compare_group("level-zero", drivers, {"level_zero."}, by_fact(Fact::level_zero_version));
   comparer.compare_group("other-drivers", drivers, {"opencl.", "hip.", "drivers."}, none);
-  const std::vector<EntryKind> kinds{{"compiler", [](Inventory & i) -> auto& {return i.compilers;
-}
-, Fact::compiler_path, by_fact(Fact::compiler_family), compiler_label, true
-}  // namespace syclcheck
-, {"cuda", [](Inventory& i) -> auto& {return i.cuda;
-}
-, Fact::cuda_path, none, toolkit_label, true
-}
-, {"rocm", [](Inventory& i) -> auto& {return i.rocm;
-}
-, Fact::rocm_path, none, toolkit_label, true
-}
-, {"gcc", [](Inventory& i) -> auto& {return i.gcc;
-}
-, Fact::gcc_path, none, by_fact(Fact::gcc_version), true
-}
-, {"device", [](Inventory& i) -> auto& {return i.runtime.devices;
-}
-, Fact::device_pci_address, by_fact(Fact::device_vendor), device_label, false
-}
-, {"sycl-runtime", [](Inventory& i) -> auto& {return i.runtime.sycl;
-}
-, Fact::runtime_library, none, by_fact(Fact::runtime_library), false
-}
-, {
-  "validation", [](Inventory & i) -> auto& { return i.validations; }
-  , Fact::validation_flags, by_fact(Fact::validation_flags), validation_label, false
-}
-}
-;
-for (const auto& kind : kinds) comparer.compare_entries(kind);
-comparer.compare_variables();
-comparer.compare_workloads();
-return comparer.take();
+  const std::vector<EntryKind> kinds{
+      {"compiler", entries_in<&Inventory::compilers>, Fact::compiler_path, by_fact(Fact::compiler_family),
+       compiler_label, true},
+      {"cuda", entries_in<&Inventory::cuda>, Fact::cuda_path, none, toolkit_label, true},
+      {"rocm", entries_in<&Inventory::rocm>, Fact::rocm_path, none, toolkit_label, true},
+      {"gcc", entries_in<&Inventory::gcc>, Fact::gcc_path, none, by_fact(Fact::gcc_version), true},
+      {"device", runtime_entries_in<&Runtime::devices>, Fact::device_pci_address, by_fact(Fact::device_vendor),
+       device_label, false},
+      {"sycl-runtime", runtime_entries_in<&Runtime::sycl>, Fact::runtime_library, none, by_fact(Fact::runtime_library),
+       false},
+      {"validation", entries_in<&Inventory::validations>, Fact::validation_flags, by_fact(Fact::validation_flags),
+       validation_label, false}};
+  for (const auto& kind : kinds) comparer.compare_entries(kind);
+  comparer.compare_variables();
+  comparer.compare_workloads();
+  return comparer.take();
 }
 
 }  // namespace syclcheck

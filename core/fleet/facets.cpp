@@ -12,11 +12,6 @@ std::string titled(const char* title, const FactSet& facts, std::initializer_lis
 
 }  // namespace
 
-std::string toolkit_label(const FactSet& toolkit) {
-  const std::string cuda = titled("CUDA ", toolkit, {Fact::cuda_version});
-  return cuda.empty() ? titled("ROCm ", toolkit, {Fact::rocm_version}) : cuda;
-}
-
 std::string nvidia_driver_label(const FactSet& drivers) {
   return titled("NVIDIA ", drivers, {Fact::nvidia_driver, Fact::nvidia_library_version, Fact::nvidia_module});
 }

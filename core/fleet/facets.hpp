@@ -6,7 +6,6 @@
 // there.
 namespace syclcheck {
 
-std::string toolkit_label(const FactSet& toolkit);
 std::string nvidia_driver_label(const FactSet& drivers);
 std::string intel_driver_label(const FactSet& drivers);
 std::string system_label(const FactSet& system);

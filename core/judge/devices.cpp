@@ -38,7 +38,7 @@ std::string overriding_arch(const FactSet& configuration) {
 
 Fit fit_amd(const FactSet& configuration, const FactSet& device) {
   const std::string posed = overriding_arch(configuration);
-  const std::string actual = posed.empty() ? device.text(Fact::device_arch) : posed;
+  const std::string actual = posed.empty() ? loaded_arch(device) : posed;
   if (!configuration.knows(Fact::arch_processor) || actual.empty()) return {Truth::unknown};
   return {truth(configuration.text(Fact::arch_processor) == actual.substr(0, actual.find(':'))), true};
 }
@@ -120,6 +120,10 @@ FactSet drivers_of(const World& world) {
                  Fact::ptxas_max_ptx);
   }
   return drivers;
+}
+
+std::string loaded_arch(const FactSet& device) {
+  return device.text(device.knows(Fact::device_runs_as) ? Fact::device_runs_as : Fact::device_arch);
 }
 
 bool serves(std::string_view kind, std::string_view vendor) {

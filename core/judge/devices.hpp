@@ -8,6 +8,9 @@ namespace syclcheck {
 std::vector<FactSet> devices_of(const World& world);
 FactSet drivers_of(const World& world);
 
+// The architecture whose code the device loads: its own, unless it poses as another.
+std::string loaded_arch(const FactSet& device);
+
 // Whether code of this target.kind is meant for this device.vendor.
 bool serves(std::string_view kind, std::string_view vendor);
 bool is_served(const std::vector<FactSet>& configurations, const FactSet& device);

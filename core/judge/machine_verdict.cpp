@@ -43,7 +43,7 @@ class MachineJudge {
   Verdict run() {
     for (const auto& [program, family] : compilers_of(m_world)) {
       for (const char* vendor : {"intel", "nvidia", "amd"}) {
-        for (const auto& toolkit_flag : toolkit_flags(family, vendor)) try_pair(program, family, vendor, toolkit_flag);
+        for (const auto& flag : toolkit_flags(family, vendor)) try_pair(program, family, vendor, flag);
       }
     }
     std::vector<std::pair<JudgedConfiguration, std::string>> pairs;
@@ -98,7 +98,7 @@ class MachineJudge {
 
   std::string arch_for(const std::string& vendor) const {
     for (const auto& device : m_devices) {
-      if (goal_of(device) == vendor && device.knows(Fact::device_arch)) return device.text(Fact::device_arch);
+      if (goal_of(device) == vendor && device.knows(Fact::device_arch)) return loaded_arch(device);
     }
     return common_arch(vendor);
   }
@@ -113,8 +113,8 @@ class MachineJudge {
     Strings flags;
     for (const auto& toolkit : nvidia ? m_world.inventory.cuda : m_world.inventory.rocm) {
       if (!toolkit.is(nvidia ? Fact::cuda_present : Fact::rocm_present)) continue;
-      flags.push_back(std::string(family == "acpp" ? "--acpp-" : "--") + (nvidia ? "cuda" : "rocm") +
-                      "-path=" + toolkit.text(nvidia ? Fact::cuda_path : Fact::rocm_path));
+      flags.push_back(
+          toolkit_flag(family, nvidia ? "cuda" : "rocm", toolkit.text(nvidia ? Fact::cuda_path : Fact::rocm_path)));
     }
     if (flags.empty() && has_device(vendor)) flags.emplace_back();
     return flags;

@@ -3,6 +3,7 @@
 #include "core/judge/judge.hpp"
 #include "core/judge/run_stage.hpp"
 #include "core/judge/selection.hpp"
+#include "core/judge/target_facts.hpp"
 #include "core/util/pattern.hpp"
 
 namespace syclcheck {
@@ -74,9 +75,7 @@ FactSet configuration_of(const World& world, const DeviceCode& code, FactSet fac
   }
   facts.set_text(Fact::arch_processor, capture(code.arch, R"(^(gfx[0-9a-f]+)(?::|$))"), k_origin);
   if (code.kind == "intel-gpu") {
-    const std::string name =
-        code.arch.starts_with("intel_gpu_") ? code.arch : "intel_gpu_" + replace_all(code.arch, "-", "_");
-    facts.copy(Fact::arch_ip, world.knowledge.table("intel-gpus").look_up(name), Fact::device_ip);
+    facts.copy(Fact::arch_ip, intel_gpu_row(world.knowledge, code.arch), Fact::device_ip);
     facts.set_version(Fact::arch_ip, code.arch, k_origin);
   }
   return facts;

@@ -109,8 +109,7 @@ void add_nvidia_facts(const World& world, const Target& target, const std::strin
 }
 
 void add_intel_facts(const World& world, const std::string& arch, FactSet& facts) {
-  const std::string name = arch.starts_with("intel_gpu_") ? arch : "intel_gpu_" + replace_all(arch, "-", "_");
-  const FactSet row = world.knowledge.table("intel-gpus").look_up(name);
+  const FactSet row = intel_gpu_row(world.knowledge, arch);
   facts.copy(Fact::arch_ip, row, Fact::device_ip);
   // A name that is no product's may be one of the old family names, which ocloc compiles for but `ids` refuses.
   if (row.empty() || !facts.knows(Fact::ocloc_unknown_devices)) return;
@@ -121,6 +120,11 @@ void add_intel_facts(const World& world, const std::string& arch, FactSet& facts
 }
 
 }  // namespace
+
+FactSet intel_gpu_row(const Knowledge& knowledge, const std::string& arch) {
+  return knowledge.table("intel-gpus")
+      .look_up(arch.starts_with("intel_gpu_") ? arch : "intel_gpu_" + replace_all(arch, "-", "_"));
+}
 
 std::vector<Target> reconcile_targets(std::vector<Target> planned, const FactSet& dry_run) {
   const Strings shown = dry_run.list(Fact::dry_run_targets);
@@ -153,7 +157,7 @@ std::vector<Target> expand_target(const World& world, const Target& target, cons
   Strings archs;
   if (target.arch == "native") {
     for (const auto& device : devices_of(world)) {
-      if (serves(target.kind, device.text(Fact::device_vendor))) add_once(archs, device.text(Fact::device_arch));
+      if (serves(target.kind, device.text(Fact::device_vendor))) add_once(archs, loaded_arch(device));
     }
     std::erase(archs, "");
   } else {

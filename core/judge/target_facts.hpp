@@ -14,4 +14,7 @@ std::vector<Target> expand_target(const World& world, const Target& target, cons
 // Adds the facts target.*, arch.* and image.*. Those of the compiler, the toolkit and the dry run are in `facts`.
 void add_target_facts(const World& world, const Target& target, FactSet& facts);
 
+// What is known of an Intel GPU, by its name for DPC++ (intel_gpu_acm_g10) or for ocloc (acm-g10).
+FactSet intel_gpu_row(const Knowledge& knowledge, const std::string& arch);
+
 }  // namespace syclcheck

@@ -37,6 +37,10 @@ std::optional<Job> typical_job(const std::string& program, const std::string& fa
 
 std::string common_arch(const std::string& vendor) { return vendor == "amd" ? "gfx90a" : "sm_75"; }
 
+std::string toolkit_flag(const std::string& family, const std::string& toolkit, const std::string& root) {
+  return (family == "acpp" ? "--acpp-" : "--") + toolkit + "-path=" + root;
+}
+
 std::string usual_program(const std::string& family) { return family == "dpcpp" ? "clang++" : family; }
 
 }  // namespace syclcheck

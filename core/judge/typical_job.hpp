@@ -12,6 +12,9 @@ std::optional<Job> typical_job(const std::string& program, const std::string& fa
 // An architecture that nearly every release has, so that it shows whether a pair can work at all.
 std::string common_arch(const std::string& vendor);
 
+// The flag that names the root of a toolkit, "cuda" or "rocm", to a compiler other than nvcc.
+std::string toolkit_flag(const std::string& family, const std::string& toolkit, const std::string& root);
+
 // The name that a compiler of this family goes by.
 std::string usual_program(const std::string& family);
 

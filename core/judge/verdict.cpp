@@ -80,6 +80,11 @@ void Verdict::merge(const Verdict& other) {
   validated = other.validated && (first || validated);
 }
 
+const Finding* find_finding(const std::vector<Finding>& findings, const std::string& rule) {
+  const auto found = std::ranges::find(findings, rule, &Finding::rule);
+  return found == findings.end() ? nullptr : &*found;
+}
+
 void add_unchecked(std::vector<Unchecked>& list, const Unchecked& entry) {
   const auto same = std::ranges::find_if(
       list, [&](const Unchecked& other) { return other.rule == entry.rule && other.stage == entry.stage; });

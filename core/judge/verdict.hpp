@@ -149,6 +149,8 @@ struct Verdict {
   void merge(const Verdict& other);
 };
 
+const Finding* find_finding(const std::vector<Finding>& findings, const std::string& rule);
+
 // Adds `entry` to the list, or its missing facts to the entry for the same rule and stage.
 void add_unchecked(std::vector<Unchecked>& list, const Unchecked& entry);
 

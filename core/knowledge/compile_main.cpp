@@ -9,7 +9,7 @@ int main(int argc, char** argv) try {
   using namespace syclcheck;
   if (argc != 3) throw std::runtime_error("usage: compile-knowledge FOLDER OUTPUT");
   Machine machine({});
-  if (!replace_file(argv[2], compile_database(read_whole_knowledge(machine, argv[1])), 0644))
+  if (!replace_file(argv[2], write_database(read_whole_knowledge(machine, argv[1])), 0644))
     throw std::runtime_error(std::string("cannot write ") + argv[2]);
   return 0;
 } catch (const std::exception& error) {

@@ -13,7 +13,7 @@ constexpr int k_format_version = 1;
 
 }  // namespace
 
-std::string compile_database(std::vector<Document> documents) {
+std::string write_database(std::vector<Document> documents) {
   Knowledge().add(documents);
   documents.push_back(triggers_document(documents));
   std::ranges::move(verdict_documents(documents), std::back_inserter(documents));

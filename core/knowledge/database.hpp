@@ -6,7 +6,7 @@
 namespace syclcheck {
 
 // Adds what is derived from the written documents. Throws InputError if they do not fit together.
-std::string compile_database(std::vector<Document> documents);
+std::string write_database(std::vector<Document> documents);
 
 // A verdict is quicker without examples and what only logs need.
 enum class Scope : std::uint8_t { edition, verdicts, everything };

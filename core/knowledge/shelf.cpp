@@ -114,7 +114,7 @@ std::vector<Document> Shelf::read(Machine& machine, Scope scope) const {
 std::string Shelf::add(const std::vector<Document>& documents) const {
   if (m_folder.empty()) throw InputError("there is no home folder to keep it in: set SYCLCHECK_KNOWLEDGE_DIR");
   std::string path = path_of(version_of_edition(documents));
-  if (!replace_file_durably(path, compile_database(documents), 0644))
+  if (!replace_file_durably(path, write_database(documents), 0644))
     throw InputError("cannot write " + printable(path) + ": " + std::generic_category().message(errno));
   return path;
 }

@@ -111,8 +111,8 @@ class Linter {
   }
 
   static std::string fault_of(const Rule& rule, const Verdict& verdict, bool must_fire) {
-    const auto found = std::ranges::find(verdict.findings, rule.id, &Finding::rule);
-    if (found == verdict.findings.end()) return must_fire ? "does not fire" + reason_for_silence(rule, verdict) : "";
+    const Finding* found = find_finding(verdict.findings, rule.id);
+    if (found == nullptr) return must_fire ? "does not fire" + reason_for_silence(rule, verdict) : "";
     if (!must_fire) return "fires, and must not";
     if (found->cause.starts_with(rule.detail->title + "."))
       return "gets no sentence of the cause: each lacks a fact or its condition";

@@ -1,7 +1,6 @@
 #include "core/probe/kfd.hpp"
 
-#include <array>
-#include <cstdio>
+#include <fmt/format.h>
 
 #include "core/probe/gpus.hpp"
 #include "core/util/pattern.hpp"
@@ -19,21 +18,19 @@ struct Node {
 
 // 9, 0 and 10 are gfx90a.
 std::string arch_name(std::uint64_t major, std::uint64_t minor, std::uint64_t step) {
-  return "gfx" + std::to_string(major) + std::to_string(minor) +
-         hexadecimal(static_cast<std::uint32_t>(step)).substr(2);
+  return fmt::format("gfx{}{}{:x}", major, minor, step);
 }
 
 Node describe_node(Machine& machine, Properties properties, const std::string& origin) {
   const std::uint64_t version = properties["gfx_target_version"];
   const std::uint64_t location = properties["location_id"];
-  std::array<char, 64> address{};
-  std::snprintf(address.data(), address.size(), "%04lx:%02lx:%02lx.%lx", properties["domain"], location >> 8,
-                location >> 3 & 31, location & 7);
+  const std::string address =
+      fmt::format("{:04x}:{:02x}:{:02x}.{:x}", properties["domain"], location >> 8, location >> 3 & 31, location & 7);
   FactSet device;
   device.set(Fact::device_vendor, "amd", origin);
   if (version != 0)
     device.set(Fact::device_arch, arch_name(version / 10000 % 100, version / 100 % 100, version % 100), origin);
-  device.set(Fact::device_pci_address, address.data(), origin);
+  device.set(Fact::device_pci_address, address, origin);
   device.set(Fact::device_in_kfd, true, origin);
   check_nodes(machine, {"/dev/kfd", "/dev/dri/renderD" + std::to_string(properties["drm_render_minor"])}, device);
   device.set(Fact::device_listed, device.text(Fact::device_node_state) == "open", origin);
@@ -47,9 +44,7 @@ void apply_filter(const std::string& name, const std::string& value, std::vector
   for (const auto& entry : split(lower(value), ",")) {
     size_t index = matches(entry, R"(\A\d{1,4}\z)") ? std::stoul(entry) : visible.size();
     for (size_t i = 0; i < visible.size() && entry.starts_with("gpu-") && entry.size() > 4; ++i) {
-      std::array<char, 24> id{};
-      std::snprintf(id.data(), id.size(), "gpu-%016lx", visible[i]->unique_id);
-      if (std::string_view(id.data()).starts_with(entry)) index = i;
+      if (fmt::format("gpu-{:016x}", visible[i]->unique_id).starts_with(entry)) index = i;
     }
     if (index >= visible.size() || has(chosen, visible[index])) break;
     chosen.push_back(visible[index]);
@@ -79,7 +74,7 @@ void apply_variables(const Environment& environment, std::vector<Node>& nodes) {
   if (!matches(posed, R"(\A\d{1,2}\.\d{1,3}\.\d{1,3}\z)")) return;
   const Version version = Version::parse(posed).value_or(Version());
   for (Node* node : visible)
-    node->facts.set(Fact::device_arch, arch_name(version[0], version[1], version[2]), "HSA_OVERRIDE_GFX_VERSION");
+    node->facts.set(Fact::device_runs_as, arch_name(version[0], version[1], version[2]), "HSA_OVERRIDE_GFX_VERSION");
 }
 
 }  // namespace

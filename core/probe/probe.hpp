@@ -24,7 +24,8 @@ struct ProbeRequest {
   Strings archs_to_try;
 };
 
-// Runs the probes side by side. It does not fail: what could not be learnt is unknown, and `probes` says why.
+// Runs the probes side by side. What could not be learnt is unknown, and `probes` says why. It throws only InputError,
+// for a command past a limit.
 Inventory probe(Machine& machine, const ProbeRequest& request);
 
 // Adds the CUDA toolkits and GCCs that a probe without `neighbours` has left out, and says whether there are any.

@@ -1,20 +1,17 @@
 // JUnit XML, in the form that both Ant's schema and Jenkins's accept: two test cases, build and run, per configuration.
-#include <array>
-#include <ctime>
-#include <nlohmann/json.hpp>
-
 #include "core/render/phrases.hpp"
 #include "core/render/render.hpp"
+#include "core/util/clock.hpp"
 #include "core/util/shell.hpp"
 
 namespace syclcheck {
 namespace {
 
-// For text and attributes alike. The trip through JSON replaces bytes that are not UTF-8.
+// For text and attributes alike.
 std::string escaped(std::string_view text) {
   Strings lines = split(text, "\n");
   for (auto& line : lines) line = printable(line);
-  std::string result = Json::parse(dump_json(join(lines, "\n")));
+  std::string result = join(lines, "\n");
   for (const auto& [from, to] :
        {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"\uFFFE", "?"}, {"\uFFFF", "?"}}) {
     result = replace_all(result, from, to);
@@ -30,13 +27,6 @@ std::string describe(const Finding& finding) {
   return label_of(finding) + " " + finding.rule + ": " + finding.cause + "\nfix: " + finding.fix + "\n" +
          (finding.waiver ? "why: " + waiver_note(*finding.waiver) + "\n" : "") + "see: " + join(finding.sources, " ") +
          "\n";
-}
-
-std::string now() {
-  const std::time_t seconds = std::time(nullptr);
-  std::tm parts{};
-  std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%FT%T", gmtime_r(&seconds, &parts))};
 }
 
 class Suite {
@@ -78,7 +68,7 @@ class Suite {
     for (const auto& finding : m_verdict.findings) output += describe(finding);
     return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
            R"(  <testsuite name="syclcheck" package="syclcheck" id="0" hostname="localhost" errors="0" time="0")" +
-           attribute("timestamp", now()) + attribute("tests", std::to_string(m_tests)) +
+           attribute("timestamp", iso_time(time_now()).substr(0, 19)) + attribute("tests", std::to_string(m_tests)) +
            attribute("failures", std::to_string(m_failures)) + attribute("skipped", std::to_string(m_skipped)) +
            ">\n    <properties><property name=\"status\"" + attribute("value", name(m_verdict.status())) +
            "/><property name=\"knowledge\"" + attribute("value", m_verdict.knowledge.version) +

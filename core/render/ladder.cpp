@@ -42,6 +42,11 @@ std::string detail_of(Rung rung, const FactSet& facts) {
 
 }  // namespace
 
+std::string toolkit_label(const FactSet& facts) {
+  if (facts.knows(Fact::cuda_version)) return "CUDA " + facts.text(Fact::cuda_version);
+  return facts.knows(Fact::rocm_version) ? "ROCm " + facts.text(Fact::rocm_version) : "";
+}
+
 std::string device_label(const FactSet& device) {
   static const std::map<std::string, std::string> k_kinds = {
       {"nvidia", "NVIDIA GPU"}, {"intel", "Intel GPU"}, {"amd", "AMD GPU"}, {"cpu", "CPU"}};

@@ -6,6 +6,8 @@ namespace syclcheck {
 
 // "NVIDIA H200 (sm_90)", or for a GPU that no driver has named, "NVIDIA GPU at 0000:01:00.0".
 std::string device_label(const FactSet& device);
+// "CUDA 12.4" or "ROCm 6.2"; empty if neither version is known.
+std::string toolkit_label(const FactSet& facts);
 
 struct LadderStep {
   Rung rung;

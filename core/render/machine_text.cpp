@@ -1,15 +1,12 @@
 #include "core/render/machine_text.hpp"
 
+#include "core/render/ladder.hpp"
+
 namespace syclcheck {
 namespace {
 
 std::string labelled(const char* label, const FactSet& facts, Fact fact) {
   return facts.knows(fact) ? label + facts.text(fact) : std::string();
-}
-
-std::string toolkit_of(const JudgedConfiguration& configuration) {
-  const std::string toolkit = labelled("CUDA ", configuration.facts, Fact::cuda_version);
-  return toolkit.empty() ? labelled("ROCm ", configuration.facts, Fact::rocm_version) : toolkit;
 }
 
 Rows compiler_rows(const Inventory& inventory) {
@@ -74,7 +71,7 @@ void write_best_pairs(const Verdict& verdict, Page& page) {
   for (const auto& best : verdict.configurations) {
     ++number;
     if (!best.facts.knows(Fact::compiler_family)) continue;
-    const std::string toolkit = toolkit_of(best);
+    const std::string toolkit = toolkit_label(best.facts);
     page.line({{(verdict.configurations.size() > 1 ? "#" + std::to_string(number) + " " : "") + "Judged for " +
                 join(best.targets, ", ") + ": " + best.facts.text(Fact::compiler_label) +
                 (toolkit.empty() ? "" : " with " + toolkit) + "."}});
@@ -97,7 +94,7 @@ void write_machine(const Verdict& verdict, const Inventory& inventory, Page& pag
     pairs.push_back({result_span(pair.build),
                      {pair.facts.text(Fact::compiler_label)},
                      {join(pair.targets, ", ")},
-                     {toolkit_of(pair)},
+                     {toolkit_label(pair.facts)},
                      {cause.substr(0, cause.find(". ")), Style::dim}});
   }
   if (!pairs.empty()) page.section("Pairs", pairs);

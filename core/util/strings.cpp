@@ -1,8 +1,8 @@
 #include "core/util/strings.hpp"
 
-#include <array>
+#include <fmt/format.h>
+
 #include <cctype>
-#include <charconv>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
@@ -62,10 +62,7 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
-std::string hexadecimal(std::uint32_t number) {
-  std::array<char, 8> digits{};
-  return "0x" + std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), number, 16).ptr);
-}
+std::string hexadecimal(std::uint32_t number) { return fmt::format("{:#x}", number); }
 
 std::string lower(std::string_view text) {
   std::string result(text);

@@ -1,5 +1,7 @@
 #include "core/util/url.hpp"
 
+#include <fmt/format.h>
+
 #include <cctype>
 #include <charconv>
 #include <cstdint>
@@ -23,14 +25,13 @@ std::optional<std::string> percent_decode(std::string_view text) {
 }
 
 std::string percent_encode(std::string_view text, std::string_view keep) {
-  constexpr std::string_view k_digits = "0123456789ABCDEF";
   std::string encoded;
   for (const char& c : text) {
     const auto byte = static_cast<unsigned char>(c);
     if (std::isalnum(byte) != 0 || contains("-._~", {&c, 1}) || contains(keep, {&c, 1})) {
       encoded += c;
     } else {
-      encoded += {'%', k_digits[byte / 16], k_digits[byte % 16]};
+      encoded += fmt::format("%{:02X}", byte);
     }
   }
   return encoded;

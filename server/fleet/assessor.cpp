@@ -18,9 +18,7 @@ Subject Assessor::with_shared_validations(Subject subject) const {
   for (const auto& record : subject.inventory.validations) {
     if (record.knows(Fact::validation_error)) failed.push_back(record.text(Fact::validation_flags));
   }
-  Strings stamps;
-  for (const auto& compiler : subject.inventory.compilers) add_once(stamps, compiler.text(Fact::compiler_stamp));
-  for (const auto& stamp : stamps) {
+  for (const auto& stamp : compiler_stamps(subject.inventory)) {
     const auto shared = m_validations->find(stamp);
     if (shared == m_validations->end()) continue;
     for (const auto& [id, record] : shared->second) {
@@ -50,7 +48,8 @@ HostSetup Assessor::judge_stored(const HostSetup& before, const StoredSubject& s
     log(Level::warning, "a stored configuration cannot be judged",
         {{"configuration", before.id}, {"error", error.what()}});
     Summary unknown{Status::unknown, {}, before.summary.facets, {}, {}, before.summary.stamps};
-    return {before.id, basis_of(unknown), summary_from_text(summary_to_text(unknown))};
+    unknown.group = group_of(unknown);
+    return {before.id, basis_of(unknown), unknown};
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/render/ladder.hpp"
 #include "core/util/checksum.hpp"
 
 namespace syclcheck {
@@ -25,20 +26,26 @@ std::vector<Summary::Pair> pairs_of(const Verdict& machine) {
   return pairs;
 }
 
+}  // namespace
+
+Strings compiler_stamps(const Inventory& inventory) {
+  Strings stamps;
+  for (const auto& compiler : inventory.compilers) add_once(stamps, compiler.text(Fact::compiler_stamp));
+  return stamps;
+}
+
 std::string group_of(const Summary& summary) {
   std::string identity = dump_json(summary.facets, -1) + std::string(name(summary.status));
   for (const auto& finding : summary.findings) identity += " " + finding.rule;
   return sha256(identity).substr(0, 10);
 }
 
-}  // namespace
-
 Summary summarise_assessment(const Inventory& inventory, const Assessment& assessment) {
   Summary summary{assessment.status(), {}, facets_of(inventory), pairs_of(assessment.machine)};
   for (const Finding* finding : assessment.troubles())
     summary.findings.push_back({finding->rule, finding->severity, finding->cause});
   for (const auto& build : assessment.builds) summary.builds.push_back({build_label(build), build.status()});
-  for (const auto& compiler : inventory.compilers) add_once(summary.stamps, compiler.text(Fact::compiler_stamp));
+  summary.stamps = compiler_stamps(inventory);
   summary.group = group_of(summary);
   return summary;
 }

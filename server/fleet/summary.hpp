@@ -31,6 +31,9 @@ struct Summary {
   std::string group;  // The same for hosts with the same facets, status and findings.
 };
 
+Strings compiler_stamps(const Inventory& inventory);
+std::string group_of(const Summary& summary);
+
 Summary summarise_assessment(const Inventory& inventory, const Assessment& assessment);
 
 Json troubles_to_json(const std::vector<Summary::Trouble>& findings);

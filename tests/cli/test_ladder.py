@@ -155,6 +155,9 @@ def test_an_amd_gpu_comes_from_the_kfd_topology(box):
     command = "--assume compiler=hipcc@6.2 --assume rocm=6.2 -- hipcc --offload-arch=gfx908 a.hip"
     assert rules_of(box.verdict(command)) == ["no-code-for-device"]
     assert box.verdict(command, HSA_OVERRIDE_GFX_VERSION="9.0.8")["run"] == "ok"
+    assert "hsa-override-in-force" in rules_of(box.verdict(command, HSA_OVERRIDE_GFX_VERSION="9.0.8"), "note")
+    own_code = box.verdict(command.replace("gfx908", "gfx90a"), HSA_OVERRIDE_GFX_VERSION="9.0.8")
+    assert rules_of(own_code) == ["hsa-override-hides-own-code"]
 
 
 @pytest.fixture
