@@ -1,6 +1,7 @@
 // The verdict, in its three forms: this machine, one command, a build folder.
 #include <future>
 
+#include "client/cached_replies.hpp"
 #include "client/inputs.hpp"
 #include "client/remote.hpp"
 #include "client/subcommands.hpp"
@@ -8,9 +9,9 @@
 #include "core/judge/judge.hpp"
 
 namespace syclcheck {
+namespace {
 
-Reply run_check(const Invocation& invocation, Machine& machine, const Cache* cache) {
-  const Question question = read_question(invocation, machine);
+Reply check_afresh(const Invocation& invocation, const Question& question, Machine& machine, const Cache* cache) {
   // The knowledge loads while the compilers are asked.
   const auto policy = invocation.no_probe || !invocation.server.empty() ? std::launch::deferred : std::launch::async;
   auto loading = std::async(policy, load_knowledge, std::cref(invocation), std::ref(machine));
@@ -29,6 +30,25 @@ Reply run_check(const Invocation& invocation, Machine& machine, const Cache* cac
       add_neighbours(machine, request_for(invocation, question.jobs, machine), inventory))
     verdict = judge(world, question.jobs);
   return reply_with(verdict, inventory, invocation, machine);
+}
+
+}  // namespace
+
+// In a build, most commands differ from an earlier one only in their files.
+Reply run_check(const Invocation& invocation, Machine& machine, const Cache* cache) {
+  const Question question = read_question(invocation, machine);
+  const std::string key = cache == nullptr || invocation.command.empty()
+                              ? ""
+                              : reply_key_for_any_file(invocation, question.jobs.front().command);
+  if (key.empty()) return check_afresh(invocation, question, machine, cache);
+  Dependencies dependencies;
+  if (const auto stored = find_reply(*cache, key, &dependencies)) {
+    machine.adopt(dependencies);
+    return *stored;
+  }
+  Reply reply = check_afresh(invocation, question, machine, cache);
+  store_reply(*cache, key, reply, machine);
+  return reply;
 }
 
 }  // namespace syclcheck

@@ -285,6 +285,7 @@ Invocation parse_invocation(const Strings& arguments) {
   add_subcommands(app, invocation);
 
   const auto separator = std::ranges::find(arguments, "--");
+  invocation.options.assign(arguments.begin(), separator);
   if (separator != arguments.end()) invocation.command.assign(separator + 1, arguments.end());
   try {
     app.parse(Strings(std::make_reverse_iterator(separator), arguments.rend()));

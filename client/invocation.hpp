@@ -43,6 +43,7 @@ struct Invocation {
   bool verbose = false;
   double timeout_seconds = 5;
   std::string build_folder;
+  Strings options;  // What stands before `--`.
   Strings command;  // What follows `--`.
 
   std::string log = "-";  // For `explain`.

@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "client/cached_replies.hpp"
 #include "client/subcommands.hpp"
 #include "core/probe/driver_child.hpp"
 #include "core/util/file_descriptor.hpp"
@@ -25,29 +26,25 @@ bool may_use_cache(const Strings& arguments) {
   });
 }
 
-std::string cache_key(const Strings& arguments, bool colour) {
-  return (colour ? "colour " : "plain ") + join(arguments, std::string_view("\0", 1));
-}
-
 int fail(const std::string& message) {
   write_all(STDERR_FILENO, "syclcheck: " + message + "\n");
   return k_no_answer;
 }
 
-int print_reply(std::string_view output, int status) {
-  return write_all(STDOUT_FILENO, output) ? status
-                                          : fail(std::string("cannot write the answer: ") + std::strerror(errno));
+int print_reply(const Reply& reply) {
+  return write_all(STDOUT_FILENO, reply.output) ? reply.status
+                                                : fail(std::string("cannot write the answer: ") + std::strerror(errno));
 }
 
-// A verdict is cached as its exit status, one digit, and then its text. It is repeated before the libraries' static
-// objects are made, which would take a sixth of its time. glibc passes the arguments.
+// Runs before the libraries' static objects are made, which would take a sixth of a cached verdict's time. glibc passes
+// the arguments.
 [[gnu::constructor(101)]] void repeat_cached_verdict(int argc, char** argv) {
   try {
     const Strings arguments(argv + 1, argv + argc);
     if (!may_use_cache(arguments)) return;
     const Environment environment = process_environment();
-    if (const auto stored = Cache(environment).find(cache_key(arguments, wants_colour(environment))))
-      _exit(print_reply(std::string_view(*stored).substr(1), stored->front() - '0'));
+    if (const auto reply = find_reply(Cache(environment), reply_key(arguments, wants_colour(environment))))
+      _exit(print_reply(*reply));
   } catch (const std::exception& error) {
     _exit(fail(error.what()));
   }
@@ -75,9 +72,7 @@ Reply answer(const Strings& arguments) {
   if (invocation.subcommand == Subcommand::matrix) return run_matrix(invocation, machine, probes);
 
   Reply reply = (invocation.subcommand == Subcommand::fix ? run_fix : run_check)(invocation, machine, probes);
-  if (cache && machine.cacheable())
-    cache->store(cache_key(arguments, invocation.colour), std::to_string(reply.status) + reply.output,
-                 machine.dependencies());
+  if (cache) store_reply(*cache, reply_key(arguments, invocation.colour), reply, machine);
   return reply;
 }
 
@@ -88,8 +83,7 @@ int main(int argc, char** argv) {
   using namespace syclcheck;
   try {
     run_if_driver_child(argc, argv);
-    const Reply reply = answer({argv + 1, argv + argc});
-    return print_reply(reply.output, reply.status);
+    return print_reply(answer({argv + 1, argv + argc}));
   } catch (const std::exception& error) {
     return fail(error.what());
   }

@@ -296,7 +296,7 @@ void read_gnu_flags(FlagReader& reader) {
     } else if (!read_mode(reader) && !read_sycl(reader) && !read_code_generation(reader) && !read_switch(reader) &&
                !read_offload(reader) && !read_path(reader) && !read_adaptivecpp(reader) && !read_rule_switch(reader) &&
                takes_value(word)) {
-      if (contains(reader.take_value(), "/c++/")) reader.set_switch("-nostdinc++");
+      if (contains(reader.take_value(), "/c++/") && !names_output(word)) reader.set_switch("-nostdinc++");
     }
   }
 }

@@ -60,6 +60,9 @@ struct Options {
 // Flags that are not known are passed over.
 Options parse_options(Dialect dialect, const Strings& arguments, const std::string& directory);
 
+// Whether the argument after this flag is the name of something that the command writes.
+inline bool names_output(std::string_view flag) { return one_of(flag, {"-o", "-MF", "-MT"}); }
+
 // The family that a program's name suggests; empty if none. Only a hint: probing tells compilers apart by behaviour.
 std::string guess_family(std::string_view program);
 

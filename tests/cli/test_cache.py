@@ -31,6 +31,30 @@ def test_another_source_file_or_an_idle_variable_needs_no_new_probe(box, icpx):
     assert len(box.calls(icpx)) == 2
 
 
+def test_a_verdict_that_is_kept_for_other_files_is_the_one_they_would_get(box, icpx):
+    commands = [
+        f"icpx {NVPTX} {files}"
+        for files in (
+            "-c a.cpp -o a.o",
+            "-c c++/b.cpp -o b.o -MF x/c++/b.d",
+            "a.cpp -o app",
+            "b.cpp -o other",
+            "a.o -o app",
+            "-c a.cu -o a.o",
+            "-x cuda -c a.cpp",
+            "-x cuda -c --offload-arch=sm_80 a.cpp",
+        )
+    ] + [f"nvcc -x cu -arch {arch} a.cpp" for arch in ("sm_50", "sm_80")]
+    options = "--verbose --assume cuda=13.0"
+    kept = [box.run(f"{options} -- {command}") for command in commands]
+    fresh = [box.run(f"{options} --no-cache -- {command}") for command in commands]
+    assert [(one.returncode, one.stdout) for one in kept] == [(one.returncode, one.stdout) for one in fresh]
+    assert len({one.stdout for one in fresh}) > 4
+    box.run(BUILD)
+    retarget_toolkit(box)
+    assert box.run(BUILD.replace("a.cpp", "b.cpp")).stdout.startswith("compatible")
+
+
 def retarget_toolkit(box):
     (box.root / "usr/local/cuda").unlink()
     (box.root / "usr/local/cuda").symlink_to(box.cuda("elsewhere", "12.4.131"))

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "client/invocation.hpp"
+#include "core/probe/cache.hpp"
+#include "core/probe/machine.hpp"
+
+namespace syclcheck {
+
+// For exactly this command line.
+std::string reply_key(const Strings& arguments, bool colour);
+// For a verdict that is the same whatever the command's sources and outputs are called; empty if this one is not.
+std::string reply_key_for_any_file(const Invocation& invocation, const Command& command);
+
+// `dependencies`, if given, receives what the reply was made from.
+std::optional<Reply> find_reply(const Cache& cache, const std::string& key, Dependencies* dependencies = nullptr);
+void store_reply(const Cache& cache, const std::string& key, const Reply& reply, const Machine& machine);
+
+}  // namespace syclcheck
