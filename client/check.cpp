@@ -27,7 +27,7 @@ Reply check_afresh(const Invocation& invocation, const Question& question, Machi
   // Each file that is read is checked again for every cached verdict, so the neighbours wait until they may help.
   const auto may_be_helped = [&](const Finding& finding) { return seeks_advice(knowledge, finding); };
   if (invocation.snapshot.empty() && !invocation.no_probe && std::ranges::any_of(verdict.findings, may_be_helped) &&
-      add_neighbours(machine, request_for(invocation, question.jobs, machine), inventory))
+      add_neighbours(machine, inventory))
     verdict = judge(world, question.jobs);
   return reply_with(verdict, inventory, invocation, machine);
 }

@@ -81,6 +81,7 @@ class Explanation {
     m_inventory = probe_until_interrupted(m_machine, request, m_cache);
     std::string sign = ran_here ? "" : contradiction(reading, m_inventory);
     if (!sign.empty()) m_inventory = {};
+    add_neighbours(m_machine, m_inventory);
     return sign;
   }
 

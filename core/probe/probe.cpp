@@ -44,16 +44,6 @@ std::vector<Command> commands_to_ask(Machine& machine, const ProbeRequest& reque
   return commands;
 }
 
-Strings conda_prefixes(Machine& machine, const std::vector<Command>& commands, bool with_neighbours) {
-  Strings prefixes;
-  for (const auto& command : commands) {
-    const std::string path = locate_compiler(machine, command.program, environment_of(command, machine.environment()));
-    for (const auto& prefix : (with_neighbours ? sibling_environments : own_environment)(machine, path))
-      add_once(prefixes, prefix);
-  }
-  return prefixes;
-}
-
 // What has to be probed beside the compilers. It is first guessed from the commands, so that it can start at once, and
 // then completed from what the compilers said.
 struct Needs {
@@ -111,9 +101,11 @@ class Prober {
       FactSet guess;
       guess.set_text(Fact::compiler_family, guess_family(command.program), "");
       needs.add(command, guess, {}, m_machine.environment());
+      const std::string path =
+          locate_compiler(m_machine, command.program, environment_of(command, m_machine.environment()));
+      for (const auto& prefix : (m_request.neighbours ? sibling_environments : own_environment)(m_machine, path))
+        add_once(prefixes, prefix);
     }
-    for (const auto& prefix : conda_prefixes(m_machine, m_request.commands, m_request.neighbours))
-      add_once(prefixes, prefix);
     probe_system(m_machine, m_inventory);
     if (m_request.survey) m_inventory.system.set(Fact::system_searched, usual_compiler_names(), "PATH");
     satisfy(needs, prefixes);
@@ -237,9 +229,14 @@ Inventory probe(Machine& machine, const ProbeRequest& request) {
   return inventory;
 }
 
-bool add_neighbours(Machine& machine, const ProbeRequest& request, Inventory& inventory) {
+bool add_neighbours(Machine& machine, Inventory& inventory) {
+  Strings prefixes;
+  for (const auto& compiler : inventory.compilers) {
+    for (const auto& prefix : sibling_environments(machine, compiler.text(Fact::compiler_path)))
+      add_once(prefixes, prefix);
+  }
   const size_t before = inventory.cuda.size() + inventory.gcc.size();
-  Toolkits(machine, inventory).add_from(conda_prefixes(machine, request.commands, true));
+  Toolkits(machine, inventory).add_from(prefixes);
   return inventory.cuda.size() + inventory.gcc.size() > before;
 }
 

@@ -28,8 +28,8 @@ struct ProbeRequest {
 // for a command past a limit.
 Inventory probe(Machine& machine, const ProbeRequest& request);
 
-// Adds the CUDA toolkits and GCCs that a probe without `neighbours` has left out, and says whether there are any.
-bool add_neighbours(Machine& machine, const ProbeRequest& request, Inventory& inventory);
+// Adds the CUDA toolkits and GCCs of the conda environments beside its compilers', and says whether any was new.
+bool add_neighbours(Machine& machine, Inventory& inventory);
 
 // Equal for requests that have the same answer, such as commands that differ only in their files.
 std::string question_of(const ProbeRequest& request);

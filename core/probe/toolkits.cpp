@@ -103,6 +103,7 @@ void Toolkits::find_gcc(const Strings& prefixes) {
 }
 
 void Toolkits::add_from(const Strings& prefixes) {
+  if (prefixes.empty()) return;
   find_gcc(prefixes);
   const auto record = std::ranges::find(m_inventory.probes, "cuda", &ProbeRecord::subject);
   if (record == m_inventory.probes.end()) return;

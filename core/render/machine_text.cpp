@@ -84,7 +84,10 @@ void write_machine(const Verdict& verdict, const Inventory& inventory, Page& pag
     const bool has_sycl = std::ranges::any_of(inventory.compilers, [](const FactSet& compiler) {
       return one_of(compiler.text(Fact::compiler_family), {"icpx", "dpcpp", "acpp"});
     });
-    if (!has_sycl)
+    const bool one_failed = std::ranges::any_of(inventory.probes, [](const ProbeRecord& record) {
+      return record.subject == "compiler" && record.outcome >= Outcome::failed;
+    });
+    if (!has_sycl && !one_failed)
       page.line({{"  No SYCL compiler was found: source oneAPI's setvars.sh, or pass --search DIR.", Style::yellow}});
     page.section("Toolkits", toolkit_rows(inventory));
     page.section("Drivers", driver_rows(inventory.runtime));

@@ -105,6 +105,8 @@ def test_a_toolkit_in_a_neighbouring_conda_environment_is_read_only_for_advice(b
     (neighbour / "conda-meta").mkdir()
     settle()
     assert f"--cuda-path={neighbour}" in box.verdict(BUILD)["findings"][0]["fix"]
+    box.write("log", f"icpx {NVPTX} a.cpp\nptxas fatal   : Value 'sm_50' is not defined for option 'gpu-name'\n")
+    assert f"--cuda-path={neighbour}" in box.verdict("explain log")["findings"][0]["fix"]
     works = box.verdict(f"-- icpx {NVPTX} --cuda-path={box.cuda('other', '12.8.93')} a.cpp")
     assert works["build"] == "ok" and str(neighbour) not in str(works)
 

@@ -220,3 +220,9 @@ def test_a_hipcc_that_turns_to_nvcc_cannot_build_for_amd(box, answer):
     box.script(box.bin / "hipcc", f'echo "{answer}"; exit 1')
     assert rules_of(box.verdict("-- hipcc --offload-arch=gfx90a -c a.hip"), "error") == ["hip-takes-nvidia-platform"]
     assert box.verdict("-- hipcc -c a.cu")["build"] != "fails"
+
+
+def test_a_compiler_that_crashes_is_not_said_to_be_missing(box):
+    assert "No SYCL compiler was found" in box.run("").stdout
+    box.tool(box.bin / "icpx", "crash")
+    assert "No SYCL compiler was found" not in box.run("").stdout
