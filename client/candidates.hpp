@@ -1,8 +1,8 @@
 #pragma once
 
 #include "client/invocation.hpp"
-#include "core/judge/question.hpp"
 #include "core/judge/verdict.hpp"
+#include "core/judge/world.hpp"
 #include "core/probe/cache.hpp"
 #include "core/probe/machine.hpp"
 

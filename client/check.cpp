@@ -5,8 +5,8 @@
 #include "client/inputs.hpp"
 #include "client/remote.hpp"
 #include "client/subcommands.hpp"
-#include "core/fix/advice.hpp"
-#include "core/judge/judge.hpp"
+#include "core/answer/advice.hpp"
+#include "core/answer/judge.hpp"
 
 namespace syclcheck {
 namespace {

@@ -4,7 +4,7 @@
 #include "client/inputs.hpp"
 #include "client/question.hpp"
 #include "client/subcommands.hpp"
-#include "core/judge/judge.hpp"
+#include "core/answer/judge.hpp"
 #include "core/judge/selection.hpp"
 #include "core/probe/inspection.hpp"
 

@@ -3,7 +3,7 @@
 #include "client/question.hpp"
 #include "client/subcommands.hpp"
 #include "client/verification.hpp"
-#include "core/judge/judge.hpp"
+#include "core/answer/judge.hpp"
 
 namespace syclcheck {
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/util/checksum.hpp"
-#include "server/verdict/own_machine.hpp"
+#include "server/own_machine.hpp"
 
 namespace syclcheck {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/fleet/outbox.hpp"
+#include "server/base/periodic.hpp"
 #include "server/config.hpp"
-#include "server/periodic.hpp"
 #include "server/state/rulebooks.hpp"
 
 namespace syclcheck {

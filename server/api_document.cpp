@@ -6,7 +6,7 @@
 #include "core/util/json.hpp"
 #include "core/util/release.hpp"
 #include "core/util/strings.hpp"
-#include "server/embedded.hpp"
+#include "server/base/embedded.hpp"
 
 namespace syclcheck {
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/fleet/report.hpp"
+#include "server/base/log.hpp"
 #include "server/fleet/settings.hpp"
 #include "server/http/network.hpp"
-#include "server/log.hpp"
 
 namespace syclcheck {
 

@@ -1,7 +1,7 @@
 #include "server/dashboard.hpp"
 
 #include "core/util/paths.hpp"
-#include "server/embedded.hpp"
+#include "server/base/embedded.hpp"
 
 namespace syclcheck {
 

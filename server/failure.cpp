@@ -1,8 +1,8 @@
 #include "server/failure.hpp"
 
 #include "core/util/json_field.hpp"
+#include "server/base/log.hpp"
 #include "server/database/database.hpp"
-#include "server/log.hpp"
 
 namespace syclcheck {
 

@@ -4,9 +4,9 @@
 #include <sstream>
 #include <utility>
 
+#include "server/base/metrics.hpp"
 #include "server/failure.hpp"
 #include "server/fleet/demonstration.hpp"
-#include "server/metrics.hpp"
 #include "server/questions/parameters.hpp"
 
 namespace syclcheck {

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "server/base/workers.hpp"
 #include "server/config.hpp"
 #include "server/fleet/webhook.hpp"
 #include "server/guard.hpp"
 #include "server/questions/questions.hpp"
-#include "server/workers.hpp"
 
 namespace syclcheck {
 

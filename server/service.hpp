@@ -3,7 +3,7 @@
 #include "server/agent.hpp"
 #include "server/fleet_service.hpp"
 #include "server/routes.hpp"
-#include "server/verdict/verdicts.hpp"
+#include "server/verdicts.hpp"
 
 namespace syclcheck {
 

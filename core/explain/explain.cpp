@@ -1,8 +1,8 @@
 #include "core/explain/explain.hpp"
 
+#include "core/answer/judge.hpp"
 #include "core/explain/setting.hpp"
 #include "core/judge/evaluation.hpp"
-#include "core/judge/judge.hpp"
 
 namespace syclcheck {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/explain/setting.hpp"
 
+#include "core/answer/judge.hpp"
 #include "core/judge/devices.hpp"
-#include "core/judge/judge.hpp"
 #include "core/judge/resolver.hpp"
 #include "core/judge/selection.hpp"
 #include "core/judge/typical_job.hpp"

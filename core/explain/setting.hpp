@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/explain/reading.hpp"
-#include "core/judge/question.hpp"
+#include "core/judge/world.hpp"
 
 namespace syclcheck {
 

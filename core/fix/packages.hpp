@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/judge/question.hpp"
+#include "core/judge/world.hpp"
 
 // What can be installed, from the table packages.
 namespace syclcheck {

@@ -3,9 +3,9 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "core/answer/judge.hpp"
 #include "core/command/job_json.hpp"
 #include "core/judge/job_verdict.hpp"
-#include "core/judge/judge.hpp"
 #include "core/util/shell.hpp"
 
 namespace syclcheck {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "core/judge/question.hpp"
 #include "core/judge/verdict.hpp"
+#include "core/judge/world.hpp"
 
 namespace syclcheck {
 

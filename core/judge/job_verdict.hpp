@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/judge/question.hpp"
 #include "core/judge/verdict.hpp"
+#include "core/judge/world.hpp"
 
 namespace syclcheck {
 

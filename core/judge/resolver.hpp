@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/judge/question.hpp"
+#include "core/judge/world.hpp"
 
 namespace syclcheck {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/command/target.hpp"
-#include "core/judge/question.hpp"
+#include "core/judge/world.hpp"
 
 // Which of the inventory's compilers, GCC installations and toolkits a command gets. What its dry run said comes
 // before our own account of the compilers' search, and what is assumed or substituted before both.

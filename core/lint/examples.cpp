@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/answer/judge.hpp"
 #include "core/explain/explain.hpp"
 #include "core/facts/snapshot.hpp"
-#include "core/judge/judge.hpp"
 #include "core/knowledge/device_names.hpp"
 #include "core/util/shell.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/probe/elf/loader.hpp"
+#include "core/probe/loader.hpp"
 
 // What the files of a user-mode driver say of why it offers no device. `process` is the one that would load them.
 namespace syclcheck {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/probe/drivers.hpp"
-#include "core/probe/elf/loader.hpp"
+#include "core/probe/loader.hpp"
 
 namespace syclcheck {
 

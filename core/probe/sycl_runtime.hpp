@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/probe/elf/loader.hpp"
+#include "core/probe/loader.hpp"
 
 namespace syclcheck {
 

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/facts/snapshot.hpp"
-#include "server/log.hpp"
+#include "server/base/log.hpp"
 
 namespace syclcheck {
 

@@ -6,7 +6,7 @@
 
 #include "core/facts/snapshot.hpp"
 #include "core/util/toml.hpp"
-#include "server/embedded.hpp"
+#include "server/base/embedded.hpp"
 #include "server/fleet/upkeep.hpp"
 #include "server/verdict/question.hpp"
 

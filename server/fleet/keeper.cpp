@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "server/base/log.hpp"
 #include "server/fleet/upkeep.hpp"
-#include "server/log.hpp"
 
 namespace syclcheck {
 namespace {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/util/checksum.hpp"
-#include "server/log.hpp"
+#include "server/base/log.hpp"
 
 namespace syclcheck {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/http/client.hpp"
+#include "server/base/periodic.hpp"
 #include "server/fleet/keeper.hpp"
-#include "server/periodic.hpp"
 
 namespace syclcheck {
 

@@ -14,8 +14,8 @@
 
 #include "core/util/error.hpp"
 #include "core/util/url.hpp"
+#include "server/base/log.hpp"
 #include "server/http/connections.hpp"
-#include "server/log.hpp"
 
 namespace syclcheck {
 namespace {

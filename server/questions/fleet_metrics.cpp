@@ -1,7 +1,7 @@
 #include <sstream>
 
+#include "server/base/metrics.hpp"
 #include "server/fleet/upkeep.hpp"
-#include "server/metrics.hpp"
 #include "server/questions/questions.hpp"
 
 namespace syclcheck {

@@ -1,6 +1,6 @@
 #include "server/state/inventories.hpp"
 
-#include "server/log.hpp"
+#include "server/base/log.hpp"
 
 namespace syclcheck {
 namespace {

@@ -3,10 +3,10 @@
 #include <deque>
 
 #include "core/probe/probe.hpp"
-#include "server/metrics.hpp"
+#include "server/base/metrics.hpp"
+#include "server/base/workers.hpp"
 #include "server/state/basis.hpp"
 #include "server/state/lru.hpp"
-#include "server/workers.hpp"
 
 namespace syclcheck {
 

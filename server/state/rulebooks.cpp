@@ -5,7 +5,7 @@
 #include "core/knowledge/folder.hpp"
 #include "core/util/checksum.hpp"
 #include "core/util/release.hpp"
-#include "server/log.hpp"
+#include "server/base/log.hpp"
 
 namespace syclcheck {
 namespace {

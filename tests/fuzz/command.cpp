@@ -1,10 +1,10 @@
 // A command line or a compilation database. After each form feed come a file's name, a newline and its content.
 #include <nlohmann/json.hpp>
 
+#include "core/answer/judge.hpp"
 #include "core/command/build_tree.hpp"
 #include "core/command/job_json.hpp"
 #include "core/fix/search.hpp"
-#include "core/judge/judge.hpp"
 #include "core/util/shell.hpp"
 #include "tests/fuzz/properties.hpp"
 #include "tests/fuzz/samples.hpp"

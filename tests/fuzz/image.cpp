@@ -1,5 +1,5 @@
 // An ELF file, or a bare container of device code. The libraries that it needs are not looked for.
-#include "core/judge/judge.hpp"
+#include "core/answer/judge.hpp"
 #include "core/probe/elf/containers.hpp"
 #include "core/probe/object_file.hpp"
 #include "core/probe/program_file.hpp"

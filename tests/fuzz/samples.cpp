@@ -10,7 +10,7 @@
 #include "core/knowledge/embedded.hpp"
 #include "core/util/shell.hpp"
 #include "core/util/toml.hpp"
-#include "server/embedded.hpp"
+#include "server/base/embedded.hpp"
 #include "tests/fuzz/properties.hpp"
 
 namespace syclcheck::fuzz {

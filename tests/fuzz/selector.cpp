@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "core/judge/judge.hpp"
+#include "core/answer/judge.hpp"
 #include "core/probe/kfd.hpp"
 #include "core/util/paths.hpp"
 #include "tests/fuzz/properties.hpp"

@@ -3,9 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/answer/judge.hpp"
 #include "core/fix/setup.hpp"
 #include "core/fleet/difference.hpp"
-#include "core/judge/judge.hpp"
 #include "tests/fuzz/properties.hpp"
 #include "tests/fuzz/samples.hpp"
 #include "tests/fuzz/targets.hpp"

@@ -1,7 +1,7 @@
 // Words: versions and ranges, which are compared with each other, or values of --assume and --for.
 #include <nlohmann/json.hpp>
 
-#include "core/judge/judge.hpp"
+#include "core/answer/judge.hpp"
 #include "core/knowledge/device_names.hpp"
 #include "core/util/shell.hpp"
 #include "tests/fuzz/properties.hpp"

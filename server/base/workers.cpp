@@ -1,4 +1,4 @@
-#include "server/workers.hpp"
+#include "server/base/workers.hpp"
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>

@@ -1,11 +1,11 @@
-#include "core/probe/elf/loader.hpp"
+#include "core/probe/loader.hpp"
 
 #include <sys/utsname.h>
 
 #include <set>
 #include <unordered_map>
 
-#include "core/probe/elf/library_cache.hpp"
+#include "core/probe/library_cache.hpp"
 #include "core/util/error.hpp"
 #include "core/util/paths.hpp"
 

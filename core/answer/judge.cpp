@@ -1,6 +1,6 @@
-#include "core/judge/judge.hpp"
+#include "core/answer/judge.hpp"
 
-#include "core/fix/advice.hpp"
+#include "core/answer/advice.hpp"
 #include "core/judge/job_verdict.hpp"
 
 namespace syclcheck {

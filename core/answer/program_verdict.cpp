@@ -1,6 +1,6 @@
 // The verdict on a built program: its device code takes the place of a command's targets.
+#include "core/answer/judge.hpp"
 #include "core/judge/evaluation.hpp"
-#include "core/judge/judge.hpp"
 #include "core/judge/run_stage.hpp"
 #include "core/judge/selection.hpp"
 #include "core/judge/target_facts.hpp"

@@ -1,4 +1,4 @@
-#include "core/probe/elf/library_cache.hpp"
+#include "core/probe/library_cache.hpp"
 
 #include "core/probe/elf/elf_file.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/fix/advice.hpp"
+#include "core/answer/advice.hpp"
 
 #include "core/fix/search.hpp"
 

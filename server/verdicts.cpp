@@ -1,14 +1,14 @@
-#include "server/verdict/verdicts.hpp"
+#include "server/verdicts.hpp"
 
 #include <malloc.h>
 
 #include <nlohmann/json.hpp>
 
+#include "core/answer/judge.hpp"
 #include "core/facts/snapshot.hpp"
 #include "core/fix/search.hpp"
-#include "core/judge/judge.hpp"
 #include "server/failure.hpp"
-#include "server/verdict/own_machine.hpp"
+#include "server/own_machine.hpp"
 
 namespace syclcheck {
 namespace {

@@ -1,7 +1,7 @@
 // The verdict on a machine: made-up commands stand for what its users would try.
+#include "core/answer/judge.hpp"
 #include "core/judge/devices.hpp"
 #include "core/judge/job_verdict.hpp"
-#include "core/judge/judge.hpp"
 #include "core/judge/typical_job.hpp"
 
 namespace syclcheck {

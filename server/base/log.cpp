@@ -1,4 +1,4 @@
-#include "server/log.hpp"
+#include "server/base/log.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
