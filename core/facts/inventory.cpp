@@ -5,7 +5,7 @@
 namespace syclcheck {
 
 std::string_view name(Outcome outcome) {
-  return std::to_array<std::string_view>({"found", "absent", "failed", "timed_out"}).at(static_cast<size_t>(outcome));
+  return std::to_array<std::string_view>({"found", "absent", "failed", "timed-out"}).at(static_cast<size_t>(outcome));
 }
 
 void run_elsewhere(const Inventory& target, Inventory& inventory) {

@@ -127,7 +127,7 @@ def test_a_missing_compiler_is_a_finding(box):
 
 
 @pytest.mark.parametrize(
-    ("answer", "outcome"), [("hang", "timed_out"), ("crash", "failed"), ("flood", "failed"), ("?", "failed")]
+    ("answer", "outcome"), [("hang", "timed-out"), ("crash", "failed"), ("flood", "failed"), ("?", "failed")]
 )
 def test_a_compiler_that_misbehaves_gives_unknown(box, answer, outcome):
     box.tool(box.bin / "icpx", answer)
@@ -140,7 +140,7 @@ def test_a_compiler_that_misbehaves_gives_unknown(box, answer, outcome):
 def test_nothing_that_a_compiler_starts_is_left_running(box, answer):
     box.tool(box.bin / "g++", answer)
     verdict = box.verdict("--timeout 1 -- g++ a.cpp")
-    assert outcome_of(verdict, "compiler") == ("timed_out" if answer == "hang" else "found")
+    assert outcome_of(verdict, "compiler") == ("timed-out" if answer == "hang" else "found")
     assert not is_running(box.bin / "g++.child")
 
 

@@ -81,7 +81,7 @@ def test_a_timeout_is_an_answer_and_is_not_kept(box, start):
     icpx = box.tool(box.bin / "icpx", "hang")
     settle()
     daemon = start("--probe-seconds", "1")
-    assert outcome_of(daemon.verdict("icpx -fsycl a.cpp"), "compiler") == "timed_out"
+    assert outcome_of(daemon.verdict("icpx -fsycl a.cpp"), "compiler") == "timed-out"
     box.write(f"{icpx}.answer", "Intel(R) oneAPI DPC++/C++ Compiler 2025.3.2 (2025.3.2.20260112)\n")
     assert daemon.verdict("icpx -fsycl a.cpp")["status"] == "compatible"
 

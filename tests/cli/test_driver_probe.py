@@ -67,7 +67,7 @@ def test_the_machines_verdict_says_why_the_gpu_is_not_usable(nvidia, mode, rule)
     assert (verdict["run"], rules_of(verdict), outcome_of(verdict, "nvidia-driver")) == ("fails", [rule], "failed")
 
 
-@pytest.mark.parametrize(("mode", "outcome"), [("hang", "timed_out"), ("crash", "failed")])
+@pytest.mark.parametrize(("mode", "outcome"), [("hang", "timed-out"), ("crash", "failed")])
 def test_a_driver_that_hangs_or_crashes_keeps_what_it_had_said(nvidia, mode, outcome):
     snapshot = nvidia.snapshot("--timeout 1", NVIDIA_STANDIN=mode)
     assert outcome_of(snapshot, "nvidia-driver") == outcome

@@ -56,14 +56,14 @@ def end_survivors(box):
     ("body", "outcome"),
     [
         ("echo gcc version 12.2.0", "found"),
-        ("trap '' TERM; exec >&- 2>&-; /bin/sleep 600", "timed_out"),
-        ("kill -STOP $$", "timed_out"),
+        ("trap '' TERM; exec >&- 2>&-; /bin/sleep 600", "timed-out"),
+        ("kill -STOP $$", "timed-out"),
         ("exec /usr/bin/yes", "failed"),
     ],
 )
 def test_a_compilers_files_and_daemons_end_with_its_probe(box, body, outcome):
     box.script(box.bin / "g++", f'/bin/mkdir -p "$TMPDIR/litter/deep"\n{ESCAPE}\n{body}')
-    timeout = 1 if outcome == "timed_out" else 60
+    timeout = 1 if outcome == "timed-out" else 60
     assert outcome_of(box.verdict(f"--timeout {timeout} -- g++ a.cpp"), "compiler") == outcome
     assert leftovers(box) == []
 

@@ -174,7 +174,7 @@ def test_opencl_devices_come_from_the_loader(opencl):
     assert opencl.snapshot(OCL_ICD_VENDORS=str(opencl.bin))["devices"] == []
 
 
-@pytest.mark.parametrize(("mode", "outcome"), [("hang", "timed_out"), ("crash", "failed")])
+@pytest.mark.parametrize(("mode", "outcome"), [("hang", "timed-out"), ("crash", "failed")])
 def test_an_opencl_driver_that_hangs_or_crashes(opencl, mode, outcome):
     assert outcome_of(opencl.snapshot("--timeout 1", OPENCL_STANDIN=mode), "opencl") == outcome
 
