@@ -103,8 +103,7 @@ class Prober {
       needs.add(command, guess, {}, m_machine.environment());
       const std::string path =
           locate_compiler(m_machine, command.program, environment_of(command, m_machine.environment()));
-      for (const auto& prefix : (m_request.neighbours ? sibling_environments : own_environment)(m_machine, path))
-        add_once(prefixes, prefix);
+      for (const auto& prefix : own_environment(m_machine, path)) add_once(prefixes, prefix);
     }
     probe_system(m_machine, m_inventory);
     if (m_request.survey) m_inventory.system.set(Fact::system_searched, usual_compiler_names(), "PATH");
@@ -119,6 +118,8 @@ class Prober {
     for (size_t i = 0; i < commands.size(); ++i) add_compiler(commands[i], reports[i]);
     read_validations(m_machine, m_inventory);
     satisfy(needs, prefixes);
+    if (m_request.neighbours && !m_request.commands.empty())
+      m_toolkits.add_neighbours(m_request.survey || m_request.every_toolkit);
     m_devices.finish(m_inventory);
     examine_runtimes();
     return std::move(m_inventory);
@@ -230,14 +231,7 @@ Inventory probe(Machine& machine, const ProbeRequest& request) {
 }
 
 bool add_neighbours(Machine& machine, Inventory& inventory) {
-  Strings prefixes;
-  for (const auto& compiler : inventory.compilers) {
-    for (const auto& prefix : sibling_environments(machine, compiler.text(Fact::compiler_path)))
-      add_once(prefixes, prefix);
-  }
-  const size_t before = inventory.cuda.size() + inventory.gcc.size();
-  Toolkits(machine, inventory).add_from(prefixes);
-  return inventory.cuda.size() + inventory.gcc.size() > before;
+  return Toolkits(machine, inventory).add_neighbours(false);
 }
 
 std::string question_of(const ProbeRequest& request) {

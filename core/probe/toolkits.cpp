@@ -5,6 +5,7 @@
 #include "core/probe/cuda.hpp"
 #include "core/probe/gcc.hpp"
 #include "core/probe/rocm.hpp"
+#include "core/probe/survey.hpp"
 #include "core/util/parallel.hpp"
 
 namespace syclcheck {
@@ -102,14 +103,21 @@ void Toolkits::find_gcc(const Strings& prefixes) {
   Shelf{m_inventory.gcc, Fact::gcc_path, Fact::gcc_aliases, describe_gcc}.add(m_machine, folders);
 }
 
-void Toolkits::add_from(const Strings& prefixes) {
-  if (prefixes.empty()) return;
+bool Toolkits::add_neighbours(bool examine_all) {
+  Strings prefixes;
+  for (const auto& compiler : m_inventory.compilers) {
+    for (const auto& prefix : sibling_environments(m_machine, compiler.text(Fact::compiler_path)))
+      add_once(prefixes, prefix);
+  }
+  if (prefixes.empty()) return false;
+  const size_t before = m_inventory.cuda.size() + m_inventory.gcc.size();
   find_gcc(prefixes);
-  const auto record = std::ranges::find(m_inventory.probes, "cuda", &ProbeRecord::subject);
-  if (record == m_inventory.probes.end()) return;
-  const Strings roots = find_cuda_roots(m_machine, prefixes);
-  cuda_shelf(m_inventory).add(m_machine, roots);
-  *record = search_record("cuda", roots);
+  if (std::ranges::find(m_inventory.probes, "cuda", &ProbeRecord::subject) != m_inventory.probes.end()) {
+    const Strings roots = find_cuda_roots(m_machine, prefixes);
+    cuda_shelf(m_inventory).add(m_machine, roots);
+    if (examine_all) examine(roots);
+  }
+  return m_inventory.cuda.size() + m_inventory.gcc.size() > before;
 }
 
 void Toolkits::follow_ptxas(FactSet& dry_run) {

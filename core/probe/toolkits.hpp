@@ -17,8 +17,9 @@ class Toolkits {
   void find_cuda(const Strings& prefixes, const Strings& named, bool examine_all);
   void find_rocm(const Strings& prefixes, const Strings& named);
   void find_gcc(const Strings& prefixes);
-  // Adds further prefixes to a finished inventory: their GCCs and, if it was searched for any, their CUDA toolkits.
-  void add_from(const Strings& prefixes);
+  // Adds the GCCs of the conda environments beside the compilers' and, if CUDA was searched for, their toolkits. True
+  // if any is new.
+  bool add_neighbours(bool examine_all);
 
   // Adds to a dry run's facts those of the ptxas that it chose, which need not be its toolkit's own.
   void follow_ptxas(FactSet& dry_run);

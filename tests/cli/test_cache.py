@@ -32,6 +32,10 @@ def test_another_source_file_or_an_idle_variable_needs_no_new_probe(box, icpx):
 
 
 def test_a_verdict_that_is_kept_for_other_files_is_the_one_they_would_get(box, icpx):
+    box.tool(
+        box.bin / "nvcc", "nvcc: NVIDIA (R) Cuda compiler driver\nCuda compilation tools, release 13.0, V13.0.88\n"
+    )
+    settle()
     commands = [
         f"icpx {NVPTX} {files}"
         for files in (
