@@ -21,13 +21,14 @@ Verdict judge(const World& world, const std::vector<Job>& jobs) {
   }
   verdict.run = run.value_or(Result::unknown);
   verdict.validated = validated.value_or(verdict.validated);
+  constexpr size_t k_most_suggestions = 20;
   Strings ids;
   for (const auto& waiver : world.waivers) {
     if (world.knowledge.find_rule(waiver.rule) != nullptr) continue;
     if (ids.empty()) ids = world.knowledge.rule_ids();
     if (has(ids, waiver.rule)) continue;
     verdict.notices.push_back(waiver.origin + " waives '" + waiver.rule + "', which is not a rule." +
-                              suggestion(waiver.rule, ids));
+                              (verdict.notices.size() < k_most_suggestions ? suggestion(waiver.rule, ids) : ""));
     if (std::chrono::steady_clock::now() > world.deadline) break;
   }
   return verdict;

@@ -15,6 +15,7 @@ namespace syclcheck {
 namespace {
 
 constexpr size_t k_files_named = 3;
+constexpr size_t k_most_pairs = 20'000;
 constexpr size_t k_no_link = SIZE_MAX;
 constexpr const char* k_device_link = "device:";
 
@@ -102,6 +103,8 @@ class BuildTree {
     for (const auto& unit : m_units) {
       for (const auto& [link, through_archive] : links_of(unit)) {
         const auto [entry, is_new] = pairs.try_emplace({unit.command, link});
+        if (pairs.size() > k_most_pairs)
+          throw InputError("the build has more than the limit of 20,000 distinct pairs of a compile and a link");
         Job& job = entry->second;
         if (is_new) {
           job.command = m_compiles[unit.command];

@@ -6,6 +6,7 @@ namespace syclcheck {
 namespace {
 
 constexpr size_t k_most_entries = 5000;
+constexpr size_t k_most_listed_devices = 1024;
 
 Json entries_to_json(const std::vector<FactSet>& entries) {
   Json list = Json::array();
@@ -13,9 +14,9 @@ Json entries_to_json(const std::vector<FactSet>& entries) {
   return list;
 }
 
-std::vector<FactSet> read_entries(const Field& list) {
+std::vector<FactSet> read_entries(const Field& list, size_t most = k_most_entries) {
   std::vector<FactSet> entries;
-  for (const auto& entry : list.items(k_most_entries)) entries.push_back(read_facts(entry));
+  for (const auto& entry : list.items(most)) entries.push_back(read_facts(entry));
   return entries;
 }
 
@@ -108,7 +109,7 @@ Inventory inventory_from_json(const Json& document, const std::string& where) {
   inventory.cuda = read_entries(snapshot["cuda"]);
   inventory.rocm = read_entries(snapshot["rocm"]);
   inventory.gcc = read_entries(snapshot["gcc"]);
-  inventory.runtime = {read_facts(snapshot["drivers"]), read_entries(snapshot["devices"]),
+  inventory.runtime = {read_facts(snapshot["drivers"]), read_entries(snapshot["devices"], k_most_listed_devices),
                        read_entries(snapshot["sycl_runtimes"])};
   inventory.validations = read_entries(snapshot["validations"]);
   for (const auto& [key, facts] : snapshot["dry_runs"].members(k_most_entries))

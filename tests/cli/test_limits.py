@@ -98,6 +98,7 @@ LIMITS = {
     ),
     "snapshot": (NODE, 16 * MIB, lambda size: padded(node('"x": 0'), size), "16 MiB"),
     "list of a snapshot": (NODE, 5000, lambda count: node(f'"compilers": [{",".join(["{}"] * count)}]'), "5000"),
+    "devices": (NODE, 1024, lambda count: node(f'"devices": [{",".join(["{}"] * count)}]'), "1024"),
     "text": (NODE, 131072, lambda size: node(f'"host": "{"x" * size}"'), "131072 bytes"),
     "values": (NODE, 10**6, values, "1,000,000 values"),
     "nesting": (NODE, 32, lambda depth: node('"x": ' + "[" * (depth - 1) + "]" * (depth - 1)), "32 levels"),
@@ -135,6 +136,11 @@ SMALL_BUT_ENDLESS = {
     "negations": (SITE, lambda: rule(when="not " * 200_000 + "flags.debug"), "8 KiB"),
     "long id": (SITE, lambda: rule(id="a" * 8000), "80 characters"),
     "ninja variables": (BUILD, lambda: {**database(["icpx -c a.cpp"]), "build.ninja": DOUBLING}, "expand past"),
+    "pairs": (
+        BUILD,
+        lambda: database(f"icpx -std={n} {step}" for n in range(1000) for step in ("-c a.cpp", "a.o -o app")),
+        "20,000 distinct pairs",
+    ),
     "rule files": (SITE, lambda: {f"site/{n}.toml": "" for n in range(10_001)}, "10,000 files"),
     "bundled files": ("--no-probe --knowledge k.json", lambda: bundle(10_001), "10000 entries"),
 }
