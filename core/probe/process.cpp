@@ -86,6 +86,8 @@ void collect(pid_t pid, int input, std::chrono::milliseconds deadline, ProcessRe
       result.outcome = Outcome::found;
       return;
     }
+    // ptxas writes its help a few bytes at a time, and to wake for each would cost more than it does.
+    if (!exited && count > 0 && count < 512) std::this_thread::sleep_for(std::chrono::microseconds(300));
     if (count == 0) {
       std::this_thread::sleep_for(pause);
       pause = std::min<std::chrono::microseconds>(pause * 5 / 4, std::chrono::milliseconds(k_slice_ms));
