@@ -1,7 +1,14 @@
 #pragma once
 
+// RapidJSON 1.1.0 asks whether its empty stack has room by adding to a null pointer, at which UBSan would stop.
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
+#endif
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 
 #include "core/util/json.hpp"
 #include "core/util/strings.hpp"
