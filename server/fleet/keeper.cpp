@@ -28,9 +28,15 @@ void Keeper::submit(Submission submission) {
 }
 
 void Keeper::call(const std::function<void(Ledger&)>& work) {
+  // Kept out of the task, so that this thread frees it: TSan cannot see libstdc++ count an exception's owners.
+  std::exception_ptr thrown;
   Call task([&](const std::string& failure) {
-    if (!failure.empty()) throw DatabaseError(failure);
-    work(m_ledger);
+    try {
+      if (!failure.empty()) throw DatabaseError(failure);
+      work(m_ledger);
+    } catch (...) {
+      thrown = std::current_exception();
+    }
   });
   auto result = task.get_future();
   {
@@ -40,6 +46,7 @@ void Keeper::call(const std::function<void(Ledger&)>& work) {
     m_wake.notify_one();
   }
   result.get();
+  if (thrown) std::rethrow_exception(thrown);
 }
 
 Keeper::Published Keeper::published() const {
