@@ -22,6 +22,9 @@ NVPTX = "-fsycl -fsycl-targets=nvptx64-nvidia-cuda"
 needs_loader = pytest.mark.skipif(
     not ctypes.util.find_library("ze_loader"), reason="needs the Level Zero loader (libze1)"
 )
+needs_static_libstdcxx = pytest.mark.skipif(
+    "SYCLCHECK_SANITIZED" in os.environ, reason="the sanitizers need a shared libstdc++"
+)
 
 
 def validate(document, name, definition=None):

@@ -1,11 +1,10 @@
 """syclcheck's own options, and the program file itself."""
 
-import os
 import re
 import subprocess
 
 import pytest
-from sandbox import SYCLCHECK, rules_of
+from sandbox import SYCLCHECK, needs_static_libstdcxx, rules_of
 
 
 @pytest.mark.parametrize(
@@ -77,13 +76,14 @@ def test_an_answer_that_cannot_be_written_is_an_error():
     assert (result.returncode, "No space left" in result.stderr) == (2, True)
 
 
-@pytest.mark.skipif("SYCLCHECK_SANITIZED" in os.environ, reason="the sanitizers need a shared libstdc++")
+@needs_static_libstdcxx
 def test_only_glibc_is_linked_dynamically():
     needed = re.findall(r"NEEDED.*\[(.*)\]", subprocess.check_output(["readelf", "-d", SYCLCHECK], text=True))
     assert "libc.so.6" in needed
     assert [name for name in needed if not re.match(r"(libc|libm|libdl|libpthread|ld-linux.*)\.so", name)] == []
 
 
+@needs_static_libstdcxx
 def test_other_vendors_libraries_on_the_path_do_no_harm(box):
     for name in (
         "libstdc++.so.6",

@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from sandbox import STANDINS, needs_loader, outcome_of, rules_of, values
+from sandbox import STANDINS, needs_loader, needs_static_libstdcxx, outcome_of, rules_of, values
 
 RTX_3090, GTX_780, ARC_A750, MI210 = (0x10DE, 0x2204), (0x10DE, 0x1004), (0x8086, 0x56A1), (0x1002, 0x740F)
 ADDRESS = "0000:03:00.0"
@@ -132,6 +132,7 @@ def test_an_intel_gpu_is_whole_masked_or_crashing(box):
     assert broken(box, **ARC, ZE_STANDIN="crash", LD_LIBRARY_PATH=str(box.work / "lib"))[1] == "gpu-driver-breaks-down"
 
 
+@needs_static_libstdcxx
 def test_a_libstdcxx_too_old_for_the_driver(box):
     plug(box, ARC_A750, "i915", "dri/renderD128")
     folder = box.write("conda/libze_intel_gpu.so.1", (STANDINS / "libstandin-nvidia.so").read_bytes()).parent
