@@ -185,7 +185,7 @@ void Assumptions::fill_from(const Assumptions& other, const std::string& origin)
 
 std::string vendor_of_arch(std::string_view arch) {
   if (matches(arch, R"(\Asm_\d{2,3}[af]?\z)")) return "nvidia";
-  if (matches(arch, R"(\Agfx\d[0-9a-f]{2,3}(?::\S+)?\z)")) return "amd";
+  if (matches(arch, R"(\Agfx\d[0-9a-f]{2,3}(?::\w+[+-]?)*\z)")) return "amd";
   if (matches(arch, R"(\Aintel_gpu_\w+\z)")) return "intel";
   return arch == "cpu" ? "cpu" : "";
 }

@@ -48,5 +48,16 @@ TEST(Fuzz, NegationsDoNotFillTheStack) {
   EXPECT_EQ(Condition::parse(test + " flags.debug").evaluate(every_fact()), Truth::no);
 }
 
+TEST(Fuzz, ATableHeaderWithoutAKeyIsRefused) {
+  for (const char* text : {"[\\a]\n", "[.a]\n", "[[=]]\n"})
+    EXPECT_FALSE(target_named("condition").accepts(text)) << text;
+}
+
+TEST(Fuzz, AnArchitecturesFeaturesAreWords) {
+  using namespace std::string_view_literals;
+  EXPECT_TRUE(target_named("version").accepts("device=gfx90a:sramecc+:xnack-"));
+  EXPECT_FALSE(target_named("version").accepts("device=gfx90a:xn\0ack-"sv));
+}
+
 }  // namespace
 }  // namespace syclcheck::fuzz
