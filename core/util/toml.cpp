@@ -1,18 +1,11 @@
 #include "core/util/toml.hpp"
 
-// toml++ asserts things that a typing mistake makes untrue, and then refuses the mistake properly. With NDEBUG it would
-// tell clang to rely on them.
-#pragma push_macro("NDEBUG")
-#undef NDEBUG
-#define TOML_ASSERT(condition) static_cast<void>(0)
-#include <toml++/toml.h>
-#pragma pop_macro("NDEBUG")
-
 #include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "core/util/error.hpp"
 #include "core/util/pattern.hpp"
+#include "core/util/toml_library.hpp"
 
 namespace syclcheck {
 namespace {

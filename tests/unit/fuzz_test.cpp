@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/probe/elf/sycl_images.hpp"
+#include "core/util/error.hpp"
+#include "core/util/toml.hpp"
 #include "tests/fuzz/made_up_elf.hpp"
 #include "tests/fuzz/samples.hpp"
 #include "tests/fuzz/targets.hpp"
@@ -51,6 +53,12 @@ TEST(Fuzz, NegationsDoNotFillTheStack) {
 TEST(Fuzz, ATableHeaderWithoutAKeyIsRefused) {
   for (const char* text : {"[\\a]\n", "[.a]\n", "[[=]]\n"})
     EXPECT_FALSE(target_named("condition").accepts(text)) << text;
+}
+
+TEST(Fuzz, AnAccentedLetterIsNoSpace) {
+  EXPECT_EQ(parse_toml("a = \"\"\"x \\\n \u00e9\"\"\"", "")["a"], "x \u00e9");
+  EXPECT_THROW(parse_toml("\u00e9 = 1", ""), InputError);
+  EXPECT_THROW(parse_toml("a\u0487 = 1", ""), InputError);
 }
 
 TEST(Fuzz, AnArchitecturesFeaturesAreWords) {
