@@ -26,6 +26,7 @@ std::vector<Job> jobs_in(std::string_view input) {
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(fmemopen(text.data(), text.size(), "r"), std::fclose);
     return read_build_tree(file.get(), "/work/compile_commands.json", read_file);
   }
+  if (has(text, '\0')) throw InputError("no real command holds a NUL");
   const Strings words = split_words(text);
   require(split_words(quote_words(words)) == words, "quoted words are read back unchanged");
   Job job{read_command(words, "/work", read_file)};

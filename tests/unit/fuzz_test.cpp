@@ -61,6 +61,13 @@ TEST(Fuzz, AnAccentedLetterIsNoSpace) {
   EXPECT_THROW(parse_toml("a\u0487 = 1", ""), InputError);
 }
 
+// Neither an argument, a request nor a response file can hold one, but a fix would repeat it.
+TEST(Fuzz, ACommandWithANulIsNotTried) {
+  using namespace std::string_view_literals;
+  EXPECT_TRUE(target_named("command").accepts("icpx -La -fsycl"));
+  EXPECT_FALSE(target_named("command").accepts("icpx -L\0a -fsycl"sv));
+}
+
 TEST(Fuzz, AnArchitecturesFeaturesAreWords) {
   using namespace std::string_view_literals;
   EXPECT_TRUE(target_named("version").accepts("device=gfx90a:sramecc+:xnack-"));
