@@ -4,6 +4,14 @@
 #include "core/util/paths.hpp"
 
 namespace syclcheck {
+namespace {
+
+// A reply is stored as its exit status, one digit, and then its text.
+std::optional<Reply> as_reply(const std::optional<std::string>& stored) {
+  return stored ? std::optional(Reply{stored->substr(1), stored->front() - '0'}) : std::nullopt;
+}
+
+}  // namespace
 
 std::string reply_key(const Strings& arguments, bool colour) {
   return (colour ? "colour " : "plain ") + join(arguments, std::string_view("\0", 1));
@@ -30,10 +38,11 @@ std::string reply_key_for_any_file(const Invocation& invocation, const Command& 
   return "any file, " + reply_key(words, invocation.colour);
 }
 
-// A reply is stored as its exit status, one digit, and then its text.
-std::optional<Reply> find_reply(const Cache& cache, const std::string& key, Dependencies* dependencies) {
-  const auto stored = cache.find(key, dependencies);
-  return stored ? std::optional(Reply{stored->substr(1), stored->front() - '0'}) : std::nullopt;
+std::optional<Reply> find_reply(const Cache& cache, const std::string& key) { return as_reply(cache.find(key)); }
+
+std::optional<Reply> copy_reply(const Cache& cache, const std::string& key, const std::string& other,
+                                const Machine& machine) {
+  return as_reply(machine.cacheable() ? cache.copy(key, other, machine.dependencies()) : cache.find(key));
 }
 
 void store_reply(const Cache& cache, const std::string& key, const Reply& reply, const Machine& machine) {

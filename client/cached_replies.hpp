@@ -11,8 +11,10 @@ std::string reply_key(const Strings& arguments, bool colour);
 // For a verdict that is the same whatever the command's sources and outputs are called; empty if this one is not.
 std::string reply_key_for_any_file(const Invocation& invocation, const Command& command);
 
-// `dependencies`, if given, receives what the reply was made from.
-std::optional<Reply> find_reply(const Cache& cache, const std::string& key, Dependencies* dependencies = nullptr);
+std::optional<Reply> find_reply(const Cache& cache, const std::string& key);
+// As find_reply, and stores it under the `other` key too, where it also rests on what the machine has read.
+std::optional<Reply> copy_reply(const Cache& cache, const std::string& key, const std::string& other,
+                                const Machine& machine);
 void store_reply(const Cache& cache, const std::string& key, const Reply& reply, const Machine& machine);
 
 }  // namespace syclcheck

@@ -40,14 +40,12 @@ Reply run_check(const Invocation& invocation, Machine& machine, const Cache* cac
   const std::string key = cache == nullptr || invocation.command.empty()
                               ? ""
                               : reply_key_for_any_file(invocation, question.jobs.front().command);
-  if (key.empty()) return check_afresh(invocation, question, machine, cache);
-  Dependencies dependencies;
-  if (const auto stored = find_reply(*cache, key, &dependencies)) {
-    machine.adopt(dependencies);
-    return *stored;
+  if (!key.empty()) {
+    if (const auto stored = copy_reply(*cache, key, invocation.reply_key, machine)) return *stored;
   }
   Reply reply = check_afresh(invocation, question, machine, cache);
-  store_reply(*cache, key, reply, machine);
+  if (!key.empty()) store_reply(*cache, key, reply, machine);
+  if (cache != nullptr) store_reply(*cache, invocation.reply_key, reply, machine);
   return reply;
 }
 

@@ -67,6 +67,7 @@ struct Invocation {
 
   // Not an option: standard output is a terminal that wants colour.
   bool colour = false;
+  std::string reply_key;  // Nor is this: it names the reply to exactly this command line in the cache.
   // Set if the whole answer is this text, as for --help.
   std::string help;
 

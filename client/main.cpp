@@ -56,6 +56,7 @@ Reply answer(const Strings& arguments) {
   Invocation invocation = parse_invocation(arguments);
   if (!invocation.help.empty()) return {invocation.help};
   invocation.colour = wants_colour(environment);
+  invocation.reply_key = reply_key(arguments, invocation.colour);
   std::optional<Cache> cache;
   if (!invocation.no_cache && !invocation.no_probe) cache.emplace(environment);
   Machine machine(std::move(environment), invocation.timeout());
@@ -70,9 +71,10 @@ Reply answer(const Strings& arguments) {
   if (invocation.subcommand == Subcommand::fleet) return run_fleet(invocation, machine);
   if (invocation.subcommand == Subcommand::configure) return run_configure(invocation, machine, probes);
   if (invocation.subcommand == Subcommand::matrix) return run_matrix(invocation, machine, probes);
+  if (invocation.subcommand != Subcommand::fix) return run_check(invocation, machine, probes);
 
-  Reply reply = (invocation.subcommand == Subcommand::fix ? run_fix : run_check)(invocation, machine, probes);
-  if (cache) store_reply(*cache, reply_key(arguments, invocation.colour), reply, machine);
+  Reply reply = run_fix(invocation, machine, probes);
+  if (cache) store_reply(*cache, invocation.reply_key, reply, machine);
   return reply;
 }
 

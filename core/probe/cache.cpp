@@ -7,6 +7,7 @@
 
 #include <charconv>
 
+#include "core/probe/rechecks.hpp"
 #include "core/util/file_descriptor.hpp"
 
 namespace syclcheck {
@@ -15,10 +16,10 @@ namespace {
 // A fixed number of slots bounds the cache without any cleaning: an entry replaces the one that shares its slot.
 constexpr size_t k_slots = 2048;
 constexpr size_t k_largest_entry = size_t{32} << 20;
-constexpr std::string_view k_format = "syclcheck-cache-1";
+constexpr std::string_view k_format = "syclcheck-cache-2";
 
-// An entry is a checksum and then fields, each its length, a colon and its bytes: the key, the answer, and pairs of
-// subject and state.
+// An entry is a checksum and then fields, each its length, a colon and its bytes: the key, the answer, and three for
+// each Recheck. The third holds what that vouches for, in the same form.
 void put(std::string& entry, std::string_view field) {
   entry += std::to_string(field.size());
   entry += ':';
@@ -33,6 +34,31 @@ std::optional<std::string_view> take(std::string_view& entry) {
   const auto field = entry.substr(start, length);
   entry.remove_prefix(start + length);
   return field;
+}
+
+void put(std::string& entry, const Recheck& look) {
+  std::string names;
+  for (const auto& [subject, state] : look.vouched_for) {
+    for (const std::string_view field : {std::string_view(subject), std::string_view(state), {}}) put(names, field);
+  }
+  put(entry, look.subject);
+  put(entry, look.state);
+  put(entry, names);
+}
+
+// Whether the stored rechecks pass. Those that a folder has `vouched` for are only collected.
+bool pass(std::string_view rechecks, bool vouched, Dependencies* dependencies) {
+  if (vouched && dependencies == nullptr) return true;
+  while (!rechecks.empty()) {
+    const auto subject = take(rechecks);
+    const auto state = take(rechecks);
+    const auto names = take(rechecks);
+    if (!subject || !state || !names) return false;
+    const bool holds = vouched || still_holds(*subject, *state);
+    if (names->empty() ? !holds : !pass(*names, holds, dependencies)) return false;
+    if (names->empty() && dependencies != nullptr) dependencies->emplace(*subject, *state);
+  }
+  return true;
 }
 
 std::string entry_sum(std::string_view data) { return std::to_string(std::hash<std::string_view>{}(data)); }
@@ -70,43 +96,52 @@ std::string Cache::path_of(const std::string& key) const {
   return m_folder + "/" + std::to_string(std::hash<std::string>{}(key) % k_slots);
 }
 
-std::optional<std::string> Cache::find(std::string_view question, Dependencies* dependencies) const {
+std::optional<Cache::Entry> Cache::read(std::string_view question, Dependencies* dependencies) const {
   if (m_folder.empty()) return std::nullopt;
   const std::string key = m_context + std::string(question);
   const FileDescriptor file(open(path_of(key).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW));
   struct stat status {};
   if (!file || fstat(file.get(), &status) != 0 || status.st_uid != geteuid()) return std::nullopt;
-  const std::string content = file.read(k_largest_entry).value_or("");
-  std::string_view entry = content;
-  const auto sum = take(entry);
-  if (sum != entry_sum(entry) || take(entry) != key) return std::nullopt;
-  const auto answer = take(entry);
-  while (answer && !entry.empty()) {
-    const auto subject = take(entry);
-    const auto state = take(entry);
-    if (!subject || !state || !still_holds(*subject, *state)) return std::nullopt;
-    if (dependencies != nullptr) dependencies->emplace(*subject, *state);
-  }
-  return answer ? std::optional(std::string(*answer)) : std::nullopt;
+  std::string content = file.read(k_largest_entry).value_or("");
+  std::string_view rest = content;
+  const auto sum = take(rest);
+  if (sum != entry_sum(rest) || take(rest) != key) return std::nullopt;
+  const auto answer = take(rest);
+  if (!answer || !pass(rest, false, dependencies)) return std::nullopt;
+  return Entry{std::string(*answer), std::move(content.erase(0, content.size() - rest.size()))};
 }
 
-void Cache::store(std::string_view question, std::string_view answer, const Dependencies& dependencies) const {
+void Cache::write(std::string_view question, const Entry& entry, const Dependencies& more) const {
   if (m_folder.empty()) return;
   const std::string key = m_context + std::string(question);
   std::string body;
   put(body, key);
-  put(body, answer);
-  for (const auto& [subject, state] : dependencies) {
-    if (is_implied(subject, state, dependencies)) continue;
-    put(body, subject);
-    put(body, state);
-  }
-  std::string entry;
-  put(entry, entry_sum(body));
-  entry += body;
-  if (entry.size() > k_largest_entry) return;
+  put(body, entry.answer);
+  body += entry.rechecks;
+  for (const auto& look : plan_rechecks(more)) put(body, look);
+  std::string content;
+  put(content, entry_sum(body));
+  content += body;
+  if (content.size() > k_largest_entry) return;
   make_folders(m_folder);
-  replace_file(path_of(key), entry, 0600);
+  replace_file(path_of(key), content, 0600);
+}
+
+std::optional<std::string> Cache::find(std::string_view question, Dependencies* dependencies) const {
+  auto entry = read(question, dependencies);
+  return entry ? std::optional(std::move(entry->answer)) : std::nullopt;
+}
+
+void Cache::store(std::string_view question, std::string_view answer, const Dependencies& dependencies) const {
+  write(question, {std::string(answer), ""}, dependencies);
+}
+
+std::optional<std::string> Cache::copy(std::string_view question, std::string_view other,
+                                       const Dependencies& more) const {
+  auto entry = read(question, nullptr);
+  if (!entry) return std::nullopt;
+  write(other, *entry, more);
+  return std::move(entry->answer);
 }
 
 }  // namespace syclcheck

@@ -5,14 +5,12 @@
 #include <unistd.h>
 
 #include <array>
-#include <cerrno>
 #include <climits>
 #include <cstdint>
 #include <cstdlib>
 #include <ctime>
 
 #include "core/util/file_descriptor.hpp"
-#include "core/util/paths.hpp"
 
 namespace syclcheck {
 namespace {
@@ -42,8 +40,11 @@ std::string observe(Aspect aspect, const std::string& path) {
     return file ? file.read(k_largest).value_or("") : "";
   }
   struct stat status {};
-  if (aspect == Aspect::owner) return lstat(path.c_str(), &status) == 0 ? std::to_string(status.st_uid) : "";
-  if (stat(path.c_str(), &status) != 0) return {};
+  const bool follows_link = aspect != Aspect::owner && aspect != Aspect::link;
+  if ((follows_link ? stat : lstat)(path.c_str(), &status) != 0) return {};
+  if (aspect == Aspect::owner) return std::to_string(status.st_uid);
+  if (aspect == Aspect::link) return std::string(S_ISLNK(status.st_mode) ? "link" : k_no_link);
+  if (aspect == Aspect::presence) return "there";
   if (aspect == Aspect::identity) return identity(status);
   if (aspect == Aspect::access) return access(path.c_str(), R_OK | W_OK) == 0 ? "open" : "closed";
   if (S_ISDIR(status.st_mode)) return "folder";
@@ -57,21 +58,6 @@ bool still_holds(std::string_view subject, std::string_view state) {
 
 bool still_hold(const Dependencies& dependencies) {
   return std::ranges::all_of(dependencies, [](const auto& entry) { return still_holds(entry.first, entry.second); });
-}
-
-bool is_implied(const std::string& subject, const std::string& state, const Dependencies& others) {
-  const auto has_identity = [&](const std::string& path) {
-    return others.contains(static_cast<char>(Aspect::identity) + path);
-  };
-  const std::string path = subject.substr(1);
-  if (subject.starts_with(static_cast<char>(Aspect::kind)) && has_identity(path)) return still_holds(subject, state);
-  if (!state.empty() || path.starts_with("/proc") || path.starts_with("/sys")) return false;
-  // A name that is not in a folder cannot come without a change to that folder.
-  for (std::string name = path; name.size() > 1; name = parent_path(name)) {
-    struct stat status {};
-    if (has_identity(parent_path(name))) return lstat(name.c_str(), &status) != 0 && errno == ENOENT;
-  }
-  return false;
 }
 
 bool changed_just_now(const std::string& path) {

@@ -26,7 +26,7 @@ void Machine::remove_scratch() {
 }
 
 std::string Machine::watch(const std::string& path, Aspect aspect) {
-  const std::string subject = static_cast<char>(aspect) + path;
+  const std::string subject = subject_of(aspect, path);
   {
     const std::lock_guard lock(m_mutex);
     if (const auto seen = m_dependencies.find(subject); seen != m_dependencies.end()) return seen->second;

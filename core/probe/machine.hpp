@@ -25,7 +25,7 @@ class Machine {
 
   // Records one aspect of a path and returns its state.
   std::string watch(const std::string& path, Aspect aspect = Aspect::identity);
-  bool exists(const std::string& path) { return !watch(path, Aspect::kind).empty(); }
+  bool exists(const std::string& path) { return !watch(path, Aspect::presence).empty(); }
   bool is_folder(const std::string& path) { return watch(path, Aspect::kind) == "folder"; }
   bool is_program(const std::string& path) { return watch(path, Aspect::kind) == "program"; }
   // The first of the folders that has `name` appended to it, with that; empty if none has.
