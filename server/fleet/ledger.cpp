@@ -88,12 +88,16 @@ void Ledger::write(const std::function<void(Draft&)>& plan) {
 void Ledger::share_validations(const std::vector<const IncomingReport*>& reports) {
   constexpr size_t k_most_for_one_compiler = 1000;
   std::map<std::string, FactSet> fresh;
+  std::map<std::string, size_t> fresh_by_stamp;
+  const SharedValidations& shared = *m_index.validations();
   for (const IncomingReport* report : reports) {
     for (const auto& [id, record] : report->prepared->validations) {
-      const auto known = m_index.validations()->find(record.text(Fact::compiler_stamp));
-      const bool is_first = known == m_index.validations()->end();
-      if (is_first || (!known->second.contains(id) && known->second.size() + fresh.size() < k_most_for_one_compiler))
-        fresh.emplace(id, record);
+      const std::string stamp = record.text(Fact::compiler_stamp);
+      const auto known = shared.find(stamp);
+      if (known != shared.end() && known->second.contains(id)) continue;
+      size_t& added = fresh_by_stamp[stamp];
+      const size_t count = added + (known == shared.end() ? 0 : known->second.size());
+      if (count < k_most_for_one_compiler && fresh.emplace(id, record).second) ++added;
     }
   }
   if (fresh.empty()) return;
