@@ -86,6 +86,8 @@ int main(int argc, char** argv) {
   try {
     run_if_driver_child(argc, argv);
     return print_reply(answer({argv + 1, argv + argc}));
+  } catch (const std::bad_alloc&) {
+    return fail("there is not enough memory");
   } catch (const std::exception& error) {
     return fail(error.what());
   }

@@ -67,6 +67,7 @@ class Session {
 
   [[noreturn]] static void fail(const std::string& reason) { throw Unreachable(reason); }
   static void check(const ErrorCode& error) {
+    if (error == http::error::body_limit) fail("the answer is larger than the limit of 256 MiB");
     if (error) fail(error.message());
   }
   ErrorCode wait() {

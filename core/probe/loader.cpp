@@ -12,7 +12,7 @@
 namespace syclcheck {
 namespace {
 
-constexpr size_t k_most_objects = 900;  // Each holds a file open.
+constexpr size_t k_most_libraries = 900;  // Beside the program itself. Each holds a file open.
 constexpr size_t k_most_paths = 200'000;
 
 }  // namespace
@@ -129,7 +129,7 @@ Loader::Handle Loader::load(const std::string& name, const Handle& opener) {
   if (Handle known = loaded(name)) return known;
   auto file = locate(name, opener);
   if (!file) return nullptr;
-  if (m_objects.size() >= k_most_objects) throw InputError("it needs more than the limit of 900 libraries");
+  if (m_objects.size() > k_most_libraries) throw InputError("it needs more than the limit of 900 libraries");
   const std::string origin = parent_path(file->path());
   return m_objects.emplace_back(std::make_shared<const Object>(Object{std::move(file), name, origin, opener}));
 }

@@ -27,7 +27,7 @@ def update(box, url, **env):
         (OK + b"Content-Security-Policy: " + b"x" * 20000 + b"\r\n" + BODY, RECEIVED),
         (OK + b"\r\n{}", RECEIVED),
         (OK + b"Content-Length: 3\r\n\r\n{}", "truncated"),
-        (OK + b"Content-Length: 9000000000000\r\n\r\n{}", "body limit"),
+        (OK + b"Content-Length: 9000000000000\r\n\r\n{}", "256 MiB"),
         (b"HTTP/1.1 304 Not Modified\r\n\r\n", "status 304"),
     ],
     ids=["interim", "long head", "no length", "cut short", "too long", "no location"],

@@ -1,16 +1,12 @@
-"""Each stated limit: just below it an answer, past it a refusal that names it, both within a cap on memory and time."""
+"""Each stated limit of the CLI: at it an answer, past it a refusal that names it, both within a cap on memory and time."""
 
 import hashlib
 import json
 import os
-import subprocess
 
 import pytest
-from made_up_fleet import BUILD_SM_80, snapshot
-from running_daemon import refused_start
-from sandbox import SYCLCHECK
+from caps import DOUBLING, ENDLESS_KEY, MIB, assert_limit, capped, without_sanitizers
 
-MIB = 1 << 20
 COMMAND = "--no-probe --assume compiler=icpx@2025.3.2 -- icpx -fsycl @a.rsp a.cpp"
 BUILD = "--no-probe -p ."
 NODE = "--snapshot node.json"
@@ -27,19 +23,8 @@ RULE = {
     "fix": "A fix.",
     "sources": ["https://example.org/a"],
 }
-ENDLESS_KEY = "a." * 400_000 + "a = 1"
-DOUBLING = "a = x\n" + "a = $a$a\n" * 60
 
-pytestmark = pytest.mark.skipif("SYCLCHECK_SANITIZED" in os.environ, reason="sanitizers need more address space")
-
-
-def capped(box, question, files):
-    for path, text in files.items():
-        box.write(path, text)
-    caps = ["prlimit", f"--as={400 * MIB}", "--cpu=20", "--core=0"]
-    environment = {**box.env, "PATH": "/usr/bin:/bin"}
-    argv = [*caps, SYCLCHECK, "--no-cache", *question.split()]
-    return subprocess.run(argv, cwd=box.work, env=environment, capture_output=True, text=True)
+pytestmark = without_sanitizers
 
 
 def database(commands):
@@ -96,6 +81,21 @@ LIMITS = {
         lambda count: database(f"icpx -fsycl --cuda-path=/{n} -c a.cpp" for n in range(count)),
         "2000 distinct",
     ),
+    "links": (
+        BUILD,
+        2000,
+        lambda count: database(["icpx -fsycl -c a.cpp", *(f"icpx -fsycl -std={n} a.o -o app" for n in range(count))]),
+        "2000 distinct",
+    ),
+    "link.txt": (
+        BUILD,
+        16 * MIB,
+        lambda size: {
+            **database(["icpx -c a.cpp -o CMakeFiles/a.dir/a.o"]),
+            "CMakeFiles/a.dir/link.txt": "icpx CMakeFiles/a.dir/a.o -o a".ljust(size),
+        },
+        "16 MiB",
+    ),
     "snapshot": (NODE, 16 * MIB, lambda size: padded(node('"x": 0'), size), "16 MiB"),
     "list of a snapshot": (NODE, 5000, lambda count: node(f'"compilers": [{",".join(["{}"] * count)}]'), "5000"),
     "devices": (NODE, 1024, lambda count: node(f'"devices": [{",".join(["{}"] * count)}]'), "1024"),
@@ -117,10 +117,7 @@ LIMITS = {
 @pytest.mark.parametrize("name", LIMITS)
 def test_at_a_limit_and_past_it(box, name):
     question, limit, files_of, words = LIMITS[name]
-    within = capped(box, question, files_of(limit))
-    assert (within.returncode in (0, 1), within.stderr) == (True, "")
-    past = capped(box, question, files_of(limit + 1))
-    assert (past.returncode, past.stdout, words in past.stderr) == (2, "", True), past.stderr
+    assert_limit(lambda size: capped(box, question, files_of(size)), limit, words)
 
 
 def bundle(count):
@@ -171,41 +168,18 @@ def test_a_huge_file_is_refused_without_being_read(box, question, path, words):
     assert (result.returncode, path in result.stderr, words in result.stderr) == (2, True, True), result.stderr
 
 
-@pytest.mark.parametrize("option", ["--config", "--token-file"])
-def test_the_daemons_own_files(box, option):
-    box.write("large", "#" * (MIB + 1))
-    assert "1 MiB" in refused_start(box, "--listen", "127.0.0.1:0", option, "large")
+def test_waits(box):
+    assert_limit(lambda seconds: capped(box, f"--no-probe --timeout {seconds}", {}), 3600, "3600 seconds")
+    assert "86400" in box.refusal("verify --deadline 86401 -- icpx -fsycl a.cpp")
 
 
-def report(**members):
-    return {"host": "a", "snapshot": snapshot(), **members}
+def test_a_daemons_answer(box, web_server):
+    verdict = json.dumps({**box.verdict("--no-probe"), "more": ["x" * 1020] * (255 * 1024)}).encode()
 
+    def run(size, memory=800 * MIB):
+        web_server.replies["/v1/verdict"] = (200, {}, verdict.ljust(size))
+        return capped(box, f"--no-probe --server {web_server.url}", {}, memory)
 
-# The route, the limit, the body for a given size, and words of the refusal.
-REQUESTS = [
-    ("verdict", 100_000, lambda count: {"argv": ["icpx", *["-w"] * (count - 1)], "probe": False}, "100000 entries"),
-    ("verdict", 2000, lambda count: {"env": {f"V{n}": "" for n in range(count)}, "probe": False}, "2000 entries"),
-    ("verdict", 1000, lambda count: {"files": {f"{n}": "" for n in range(count)}, "probe": False}, "1000 entries"),
-    (
-        "verdict",
-        200,
-        lambda count: {"compile_commands": [{"command": f"icpx -std={n} -c a.cpp"} for n in range(count)]},
-        "200 distinct",
-    ),
-    ("reports", 255, lambda size: report(host="a" * size), "255 bytes"),
-    ("reports", 32, lambda count: report(labels={f"k{n}": "v" for n in range(count)}), "32 entries"),
-    ("reports", 200, lambda count: report(commands=[BUILD_SM_80] * count), "200 entries"),
-]
-
-
-def test_requests_at_a_limit_and_past_it(daemon):
-    for route, limit, body_of, words in REQUESTS:
-        within = daemon.ask(f"/v1/{route}", body_of(limit))
-        assert within.status == 200, within.text
-        assert words in daemon.ask(f"/v1/{route}", body_of(limit + 1)).problem(400)["detail"]
-
-
-def test_the_files_of_a_request_cannot_end_the_daemon(daemon):
-    request = {"probe": False, "compile_commands": [{"command": "icpx -c a.cpp"}]}
-    for files, words in (({".syclcheck.toml": ENDLESS_KEY}, "32 levels"), ({"build.ninja": DOUBLING}, "expand past")):
-        assert words in daemon.ask("/v1/verdict", {**request, "files": files}).problem(400)["detail"]
+    assert_limit(run, 256 * MIB, "256 MiB")
+    starved = run(256 * MIB, memory=400 * MIB)
+    assert (starved.returncode, starved.stderr) == (2, "syclcheck: there is not enough memory\n")
