@@ -1,4 +1,4 @@
-"""Each stated limit of the CLI: at it an answer, past it a refusal that names it, both within a cap on memory and time."""
+"""Each stated limit of the CLI: at it an answer, past it a refusal that names it, within a cap on memory and time."""
 
 import hashlib
 import json

@@ -89,6 +89,13 @@ def test_paths_that_it_looks_at(daemon):
     assert "20,000 paths" in ask(200).problem(400)["detail"]
 
 
+def test_the_time_for_judging(daemon):
+    targets = "-fsycl-targets=" + ",".join(f"nvidia_gpu_sm_{n + 10}" for n in range(256))
+    jobs = [{"command": {**JOB["command"], "arguments": ["-fsycl", targets, f"-std={n}"]}} for n in range(2000)]
+    refusal = cap(daemon).ask("/v1/verdict", {"jobs": jobs, "probe": False}).problem(400)
+    assert "longer than the limit" in refusal["detail"]
+
+
 def test_a_gzipped_log(daemon):
     one = gzip.compress((b"All is well.".ljust(127) + b"\n") * (MIB // 128))
     cap(daemon)
