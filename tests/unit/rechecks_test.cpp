@@ -27,33 +27,45 @@ class Rechecks : public testing::Test {
   Cache cache() const { return Cache({{"HOME", m_home}}); }
   void settle() const {
     do {
-      std::this_thread::sleep_for(std::chrono::milliseconds(13));
+      std::this_thread::sleep_for(std::chrono::milliseconds(15));
     } while (changed_just_now(tree()));
   }
   void watch(Aspect aspect, const std::string& path) { m_seen[subject_of(aspect, path)] = observe(aspect, path); }
 
-  size_t draw(size_t count) { return m_random() % count; }
-  std::string any_path() {
-    std::string path = tree();
-    for (size_t steps = 1 + draw(3); steps > 0; --steps) path += draw(2) == 0 ? "/a" : "/b";
-    return path;
+  // Folders come before what is in them.
+  Strings paths() const {
+    Strings all{tree() + "/a", tree() + "/b"};
+    for (size_t folder = 0; folder < 6; ++folder) append(all, {all[folder] + "/a", all[folder] + "/b"});
+    return all;
   }
-  // Many cannot be done, which is as good a case as any.
-  void change_something() {
-    const std::string path = any_path();
-    std::error_code ignored;
-    const size_t way = draw(8);
-    if (way < 2) fs::create_directories(path, ignored);
-    if (way == 2) std::ofstream(path, std::ios::app) << "more";
-    if (way == 3) fs::remove_all(path, ignored);
-    if (way == 4) fs::create_symlink(any_path(), path, ignored);
-    if (way == 5) fs::permissions(path, fs::perms::owner_all, ignored);
-    if (way < 6) return;
-    const std::string moved = any_path();
-    fs::rename(path, moved, ignored);
-    if (way == 7) fs::create_symlink(moved, path, ignored);
+  std::string any_path() { return paths().at(m_random() % paths().size()); }
+  // Here and in `change`, what cannot be done is left undone.
+  void plant() {
+    fs::remove_all(tree());
+    fs::create_directory(tree());
+    for (const auto& path : paths()) {
+      const bool is_leaf = path.size() == paths().back().size();
+      const auto kind = m_random() % (is_leaf ? 4 : 10);
+      if (kind == 0) std::ofstream(path) << "text";
+      if (kind == 1) fs::create_symlink(any_path(), path, m_ignored);
+      if (kind > 2) fs::create_directory(path, m_ignored);
+    }
+    settle();
+  }
+  void change(const std::string& path) {
+    const auto way = m_random() % 6;
+    if (way == 0) fs::create_directories(path, m_ignored);
+    if (way == 1) std::ofstream(path, std::ios::app) << "more";
+    if (way == 2) fs::remove_all(path, m_ignored);
+    if (way == 3) fs::create_symlink(any_path(), path, m_ignored);
+    if (way == 4) fs::permissions(path, fs::perms::owner_all, m_ignored);
+    if (way == 5) {
+      fs::rename(path, path + "-moved", m_ignored);
+      fs::create_symlink(path + "-moved", path, m_ignored);
+    }
   }
 
+  std::error_code m_ignored;
   std::string m_home = testing::TempDir() + "rechecks-XXXXXX";
   Dependencies m_seen;
   std::mt19937 m_random{9};
@@ -82,31 +94,32 @@ TEST_F(Rechecks, AFolderOfTheKernelVouchesForNothing) {
 }
 
 TEST_F(Rechecks, AnAnswerIsKeptExactlyWhileAllThatItRestsOnHolds) {
-  constexpr std::array k_aspects{Aspect::identity, Aspect::kind, Aspect::presence, Aspect::real_path, Aspect::content};
   std::array<size_t, 2> outcomes{};
-  for (int round = 0; round < 60; ++round) {
-    for (int changes = 0; changes < 4; ++changes) change_something();
-    settle();
-    std::vector<Dependencies> bases;
-    while (bases.size() < 20) {
-      m_seen.clear();
-      for (size_t count = 2 + draw(4); count > 0; --count) watch(k_aspects.at(draw(k_aspects.size())), any_path());
-      cache().store(std::to_string(bases.size()), "answer", m_seen);
-      bases.push_back(m_seen);
+  for (int round = 0; round < 25; ++round) {
+    plant();
+    std::map<std::string, Dependencies> bases;
+    for (const auto& path : paths()) {
+      for (const Aspect aspect : {Aspect::identity, Aspect::kind, Aspect::presence, Aspect::real_path}) {
+        m_seen.clear();
+        watch(aspect, path);
+        // With a second name, the folder is asked to vouch.
+        watch(Aspect::presence, path + "-never");
+        cache().store(subject_of(aspect, path), "answer", m_seen);
+        bases[subject_of(aspect, path)] = m_seen;
+      }
     }
-    std::vector<bool> was_kept(bases.size());
     // Two questions may share a slot.
-    for (size_t i = 0; i < bases.size(); ++i) was_kept[i] = cache().find(std::to_string(i)).has_value();
-    change_something();
-    change_something();
-    for (size_t i = 0; i < bases.size(); ++i) {
-      if (!was_kept[i]) continue;
-      const bool holds = still_hold(bases[i]);
-      ASSERT_EQ(cache().find(std::to_string(i)).has_value(), holds) << "round " << round << ", question " << i;
-      ++outcomes.at(holds ? 1 : 0);
+    std::erase_if(bases, [&](const auto& basis) { return !cache().find(basis.first); });
+    for (int changes = 0; changes < 6; ++changes) {
+      change(any_path());
+      for (const auto& [question, basis] : bases) {
+        const bool holds = still_hold(basis);
+        ASSERT_EQ(cache().find(question).has_value(), holds) << "round " << round << ": " << question;
+        ++outcomes.at(holds ? 1 : 0);
+      }
     }
   }
-  EXPECT_GT(std::ranges::min(outcomes), 100);
+  EXPECT_GT(std::ranges::min(outcomes), 500);
 }
 
 }  // namespace
