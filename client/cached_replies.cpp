@@ -45,8 +45,8 @@ std::optional<Reply> copy_reply(const Cache& cache, const std::string& key, cons
   return as_reply(machine.cacheable() ? cache.copy(key, other, machine.dependencies()) : cache.find(key));
 }
 
-void store_reply(const Cache& cache, const std::string& key, const Reply& reply, const Machine& machine) {
-  if (machine.cacheable()) cache.store(key, std::to_string(reply.status) + reply.output, machine.dependencies());
+void store_reply(const Cache& cache, const Strings& keys, const Reply& reply, const Machine& machine) {
+  if (machine.cacheable()) cache.store(keys, std::to_string(reply.status) + reply.output, machine.dependencies());
 }
 
 }  // namespace syclcheck

@@ -15,6 +15,6 @@ std::optional<Reply> find_reply(const Cache& cache, const std::string& key);
 // As find_reply, and stores it under the `other` key too, where it also rests on what the machine has read.
 std::optional<Reply> copy_reply(const Cache& cache, const std::string& key, const std::string& other,
                                 const Machine& machine);
-void store_reply(const Cache& cache, const std::string& key, const Reply& reply, const Machine& machine);
+void store_reply(const Cache& cache, const Strings& keys, const Reply& reply, const Machine& machine);
 
 }  // namespace syclcheck

@@ -37,15 +37,17 @@ Reply check_afresh(const Invocation& invocation, const Question& question, Machi
 // In a build, most commands differ from an earlier one only in their files.
 Reply run_check(const Invocation& invocation, Machine& machine, const Cache* cache) {
   const Question question = read_question(invocation, machine);
-  const std::string key = cache == nullptr || invocation.command.empty()
-                              ? ""
-                              : reply_key_for_any_file(invocation, question.jobs.front().command);
+  if (cache == nullptr) return check_afresh(invocation, question, machine, cache);
+  Strings keys;
+  const std::string key =
+      invocation.command.empty() ? "" : reply_key_for_any_file(invocation, question.jobs.front().command);
   if (!key.empty()) {
     if (const auto stored = copy_reply(*cache, key, invocation.reply_key, machine)) return *stored;
+    keys.push_back(key);
   }
+  keys.push_back(invocation.reply_key);
   Reply reply = check_afresh(invocation, question, machine, cache);
-  if (!key.empty()) store_reply(*cache, key, reply, machine);
-  if (cache != nullptr) store_reply(*cache, invocation.reply_key, reply, machine);
+  store_reply(*cache, keys, reply, machine);
   return reply;
 }
 

@@ -74,7 +74,7 @@ Reply answer(const Strings& arguments) {
   if (invocation.subcommand != Subcommand::fix) return run_check(invocation, machine, probes);
 
   Reply reply = run_fix(invocation, machine, probes);
-  if (cache) store_reply(*cache, invocation.reply_key, reply, machine);
+  if (cache) store_reply(*cache, {invocation.reply_key}, reply, machine);
   return reply;
 }
 

@@ -36,14 +36,18 @@ std::optional<std::string_view> take(std::string_view& entry) {
   return field;
 }
 
-void put(std::string& entry, const Recheck& look) {
-  std::string names;
-  for (const auto& [subject, state] : look.vouched_for) {
-    for (const std::string_view field : {std::string_view(subject), std::string_view(state), {}}) put(names, field);
+void put_recheck(std::string& entry, std::string_view subject, std::string_view state, std::string_view names) {
+  for (const auto field : {subject, state, names}) put(entry, field);
+}
+
+std::string stored_rechecks(const Dependencies& dependencies) {
+  std::string rechecks;
+  for (const auto& look : plan_rechecks(dependencies)) {
+    std::string names;
+    for (const auto& [subject, state] : look.vouched_for) put_recheck(names, subject, state, "");
+    put_recheck(rechecks, look.subject, look.state, names);
   }
-  put(entry, look.subject);
-  put(entry, look.state);
-  put(entry, names);
+  return rechecks;
 }
 
 // Whether the stored rechecks pass. Those that a folder has `vouched` for are only collected.
@@ -111,14 +115,12 @@ std::optional<Cache::Entry> Cache::read(std::string_view question, Dependencies*
   return Entry{std::string(*answer), std::move(content.erase(0, content.size() - rest.size()))};
 }
 
-void Cache::write(std::string_view question, const Entry& entry, const Dependencies& more) const {
-  if (m_folder.empty()) return;
+void Cache::write(std::string_view question, const Entry& entry) const {
   const std::string key = m_context + std::string(question);
   std::string body;
   put(body, key);
   put(body, entry.answer);
   body += entry.rechecks;
-  for (const auto& look : plan_rechecks(more)) put(body, look);
   std::string content;
   put(content, entry_sum(body));
   content += body;
@@ -132,15 +134,18 @@ std::optional<std::string> Cache::find(std::string_view question, Dependencies* 
   return entry ? std::optional(std::move(entry->answer)) : std::nullopt;
 }
 
-void Cache::store(std::string_view question, std::string_view answer, const Dependencies& dependencies) const {
-  write(question, {std::string(answer), ""}, dependencies);
+void Cache::store(const Strings& questions, std::string_view answer, const Dependencies& dependencies) const {
+  if (m_folder.empty()) return;
+  const Entry entry{std::string(answer), stored_rechecks(dependencies)};
+  for (const auto& question : questions) write(question, entry);
 }
 
 std::optional<std::string> Cache::copy(std::string_view question, std::string_view other,
                                        const Dependencies& more) const {
   auto entry = read(question, nullptr);
   if (!entry) return std::nullopt;
-  write(other, *entry, more);
+  entry->rechecks += stored_rechecks(more);
+  write(other, *entry);
   return std::move(entry->answer);
 }
 

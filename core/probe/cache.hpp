@@ -17,7 +17,7 @@ class Cache {
 
   // The answer stored for `question`. If `dependencies` is given, it receives what the answer was made from.
   std::optional<std::string> find(std::string_view question, Dependencies* dependencies = nullptr) const;
-  void store(std::string_view question, std::string_view answer, const Dependencies& dependencies) const;
+  void store(const Strings& questions, std::string_view answer, const Dependencies& dependencies) const;
   // As find, and stores the answer for the `other` question too, where it also rests on `more`.
   std::optional<std::string> copy(std::string_view question, std::string_view other, const Dependencies& more) const;
 
@@ -28,7 +28,7 @@ class Cache {
   };
 
   std::optional<Entry> read(std::string_view question, Dependencies* dependencies) const;
-  void write(std::string_view question, const Entry& entry, const Dependencies& more) const;
+  void write(std::string_view question, const Entry& entry) const;
   std::string path_of(const std::string& key) const;
 
   std::string m_folder;  // Empty if the user has none.

@@ -260,7 +260,7 @@ Inventory probe(Machine& machine, const ProbeRequest& request, const Cache& cach
   Inventory inventory = probe(machine, request);
   const std::string text = dump_json(to_json(inventory), -1);
   // JSON cannot hold a path that is not UTF-8, and would give back another.
-  if (machine.cacheable() && !contains(text, "\xef\xbf\xbd")) cache.store(question, text, machine.dependencies());
+  if (machine.cacheable() && !contains(text, "\xef\xbf\xbd")) cache.store({question}, text, machine.dependencies());
   return inventory;
 }
 

@@ -13,7 +13,7 @@ TEST(Cache, AnEntryThatIsCutShortOrChangedAnywhereIsNotUsed) {
   std::string home = testing::TempDir() + "cache-XXXXXX";
   ASSERT_NE(mkdtemp(home.data()), nullptr);
   const Cache cache({{"HOME", home}});
-  cache.store("question", "answer", {{"k" + home, "folder"}, {"k" + home + "/absent", ""}});
+  cache.store({"question"}, "answer", {{"k" + home, "folder"}, {"k" + home + "/absent", ""}});
   ASSERT_EQ(cache.find("question"), "answer");
   EXPECT_EQ(cache.find("another question"), std::nullopt);
 

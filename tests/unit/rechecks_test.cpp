@@ -79,7 +79,7 @@ TEST_F(Rechecks, OneLookAtAFolderStandsForItsNames) {
   ASSERT_EQ(plan.size(), 1);
   EXPECT_EQ(plan[0].subject, subject_of(Aspect::identity, tree()));
 
-  cache().store("question", "answer", m_seen);
+  cache().store({"question"}, "answer", m_seen);
   std::ofstream(tree() + "/a.o") << "of no concern";
   Dependencies adopted;
   EXPECT_EQ(cache().find("question", &adopted), "answer");
@@ -104,7 +104,7 @@ TEST_F(Rechecks, AnAnswerIsKeptExactlyWhileAllThatItRestsOnHolds) {
         watch(aspect, path);
         // With a second name, the folder is asked to vouch.
         watch(Aspect::presence, path + "-never");
-        cache().store(subject_of(aspect, path), "answer", m_seen);
+        cache().store({subject_of(aspect, path)}, "answer", m_seen);
         bases[subject_of(aspect, path)] = m_seen;
       }
     }
